@@ -1,0 +1,1 @@
+"""The Foretype daemon: composer, run loop, windows and command line."""

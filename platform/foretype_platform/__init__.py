@@ -1,0 +1,1 @@
+"""Keys in, text out, focus and caret. One folder a back end."""

@@ -1,0 +1,40 @@
+"""The `foretype` command. Each command imports what it needs when it runs, to start quickly."""
+
+import importlib
+from typing import Any
+
+import click
+
+MODULES = ("run", "control", "doctor", "predict", "scripts", "evaluate", "words", "neural")
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}") from None
+        except expected_errors() as error:
+            raise click.ClickException(str(error)) from None
+
+
+def expected_errors() -> tuple[type[Exception], ...]:
+    from foretype.errors import UserError
+    from foretype_engine.errors import EngineError
+    from foretype_platform.backend import BackendError
+
+    return UserError, EngineError, BackendError
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="foretype")
+def main() -> None:
+    """Foretype suggests the word you are typing, in any application."""
+
+
+for module in MODULES:
+    for command in importlib.import_module(f"{__name__}.{module}").COMMANDS:
+        main.add_command(command)

@@ -1,0 +1,33 @@
+"""What the daemon needs of a back end."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from foretype_platform.events import Event, Reply
+
+
+class BackendError(Exception):
+    """A back end can't work here. The message says why, and what to do about it."""
+
+
+class Backend(Protocol):
+    """Lives on the daemon's asyncio loop. No method blocks."""
+
+    @property
+    def name(self) -> str: ...
+
+    async def run(self, report: Callable[[Event], None], ready: Callable[[], None]) -> None:
+        """Report events until cancelled, then let go of everything.
+
+        `ready` is called once keys are heard. Raises BackendError if the back end can't start or
+        can't go on.
+        """
+
+    def reply(self, reply: Reply) -> None:
+        """Hand a reply to the gate."""
+
+    def reread(self) -> None:
+        """Report the focused field's `Surrounding` again, if it is readable."""
+
+    def can_type(self, text: str) -> bool:
+        """Whether `text` can be typed into the focused window. What can't be is not offered."""

@@ -1,0 +1,13 @@
+"""What the environment says about the Linux desktop that we run on."""
+
+import os
+
+
+def is_wayland() -> bool:
+    return (
+        bool(os.environ.get("WAYLAND_DISPLAY")) or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    )
+
+
+def is_gnome() -> bool:
+    return "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")

@@ -116,5 +116,4 @@ def _is_rare_name(word: str) -> bool:
         for group in keysymdef.__all__:
             XK.load_keysym_group(group)
         return bool(XK.string_to_keysym(word))
-    else:
-        return False
+    return False

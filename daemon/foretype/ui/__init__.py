@@ -1,0 +1,1 @@
+"""What people see and hear. `app.QtDesktop` is the way in; everything else runs on Qt's thread."""

@@ -114,7 +114,7 @@ class Topics:
     def document_cosines(self, words: Ids | slice, document: Floats) -> Floats:
         """The paper's CAP scores. Words and documents meet half-way, as U √S and V √S."""
         direction = unit(document * np.sqrt(self._singular)) / np.sqrt(self._singular)
-        return self.cosines(words, direction) * self._halfway_scales[self._rows[words]]
+        return self.cosines(words, direction) * self._halfway_scales.take(self._rows[words])
 
     @cached_property
     def _halfway_scales(self) -> Floats:

@@ -1,0 +1,38 @@
+"""The texts that a typist copies."""
+
+from pathlib import Path
+
+from foretype_engine.errors import EngineError
+from foretype_engine.text import WORD, fold
+from foretype_engine.textfiles import read_text
+
+MAX_CHARACTERS = 50_000
+
+
+def read_documents(path: Path, max_characters: int | None = MAX_CHARACTERS) -> list[str]:
+    """A file's documents, up to the one that passes the limit.
+
+    Blank lines separate them. In a file that has none, each line is a document.
+    """
+    text = read_text(path).strip().replace("’", "'")
+    if not WORD.search(text):
+        raise EngineError(f"{path}: holds no words")
+    documents: list[str] = []
+    total = 0
+    for document in text.split("\n\n" if "\n\n" in text else "\n"):
+        if max_characters is not None and total >= max_characters:
+            break
+        documents.append(document.strip())
+        total += len(documents[-1]) + 1
+    return documents
+
+
+def content_words(text: str) -> list[str]:
+    """What both papers keep of a text: its words in lower case, without English stop words.
+
+    Single letters go too. They are what is left of "U.S." once the punctuation has gone.
+    """
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # takes a second to import
+
+    words = map(fold, WORD.findall(text))
+    return [word for word in words if len(word) > 1 and word not in ENGLISH_STOP_WORDS]

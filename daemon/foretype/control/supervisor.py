@@ -1,0 +1,29 @@
+"""Tell systemd that the daemon is ready and alive, as sd_notify(3) describes."""
+
+import asyncio
+import contextlib
+import os
+import socket
+import sys
+
+PINGS_PER_PERIOD = 3
+
+
+def notify(message: str) -> None:
+    address = os.environ.get("NOTIFY_SOCKET")
+    if address and sys.platform == "linux":
+        if address.startswith("@"):
+            address = "\0" + address[1:]
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
+            with contextlib.suppress(OSError):  # typing matters more than being supervised
+                sender.sendto(message.encode(), socket.MSG_DONTWAIT, address)
+
+
+async def keep_alive() -> None:
+    """Ping from the loop that answers keys, so that a hang there is what stops the pings."""
+    microseconds = int(os.environ.get("WATCHDOG_USEC", "0"))
+    if os.environ.get("WATCHDOG_PID", str(os.getpid())) != str(os.getpid()):
+        return
+    while microseconds:
+        notify("WATCHDOG=1")
+        await asyncio.sleep(microseconds / 1e6 / PINGS_PER_PERIOD)

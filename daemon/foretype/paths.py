@@ -23,3 +23,7 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     """Downloaded models. They are large and not personal, so FORETYPE_HOME doesn't move them."""
     return platformdirs.user_cache_path("foretype", appauthor=False)
+
+
+def neural_folder() -> Path:
+    return cache_folder() / "neural"

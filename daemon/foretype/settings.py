@@ -86,6 +86,7 @@ class Board:
     layout: str = ""  # a layout file; none: the language's own
     dwell_ms: int = 0  # none: off
     position: Literal["bottom", "top"] = "bottom"
+    height_percent: int = 40  # of the screen
     phrases: tuple[str, ...] = ("Yes", "No", "Thank you", "Please wait, I am writing")
 
 

@@ -97,7 +97,15 @@ class CellChosen:
     column: int
 
 
-Gesture = Painted | EntryClicked | CellChosen
+@dataclass(frozen=True, slots=True)
+class PointerOver:
+    """The pointer entered or left the popup or the board. Some back ends can't see where it is."""
+
+    time: float
+    inside: bool
+
+
+Gesture = Painted | EntryClicked | CellChosen | PointerOver
 Sound = Literal["tick", "help"]
 
 
@@ -134,7 +142,8 @@ class Desktop(Protocol):
 
     def notify(self, message: str) -> None: ...
 
-    def speak(self, text: str) -> None: ...
+    def speak(self, text: str, *, whole: bool = False) -> None:
+        """Later speech cuts this off, unless it is to be heard `whole`."""
 
     def play(self, sound: Sound) -> None: ...
 

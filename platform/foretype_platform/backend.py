@@ -1,7 +1,7 @@
 """What the daemon needs of a back end."""
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Protocol, runtime_checkable
 
 from foretype_platform.events import Event, Reply
 
@@ -31,3 +31,19 @@ class Backend(Protocol):
 
     def can_type(self, text: str) -> bool:
         """Whether `text` can be typed into the focused window. What can't be is not offered."""
+
+
+@runtime_checkable
+class DrawsList(Protocol):
+    """A back end on a desktop that may draw the list itself, in place of our popup."""
+
+    @property
+    def draws_list(self) -> bool: ...
+
+    def show_list(
+        self,
+        entries: Sequence[tuple[str, str]],
+        highlight: int | None,
+        clicked: Callable[[int, bool], None],
+    ) -> None:
+        """Entries are a label and a text. `clicked` gets the slot, and whether to forget it."""

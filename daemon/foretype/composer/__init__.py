@@ -1,0 +1,1 @@
+"""All of Foretype's behaviour, with no I/O and no clock. Start at `composer`."""

@@ -1,0 +1,51 @@
+"""Telling writing from passwords in fields that don't say which they hold, such as terminals."""
+
+import regex
+
+OFFER_WORDS = 3
+LOOKED_AT = 6  # words at the end of the line
+
+# Commands that commonly ask for a password or a passphrase on the next line.
+_ASKS = regex.compile(
+    r"""(?x) (?<![\w.-])
+    (sudo(edit)? | su | doas | run0 | pkexec | passwd | login | kinit | newgrp | chsh
+    | ssh(-[\w-]+)? | sshfs | scp | sftp | ftp | telnet | mosh | rsync | git | svn
+    | gpg2? | pass | openssl | age | cryptsetup | keytool | ansible[\w-]* | vault | runas
+    | mysql\w* | mariadb | psql | pg_\w+ | mongo\w* | smbclient | mount[\w.]* | unzip | 7z)
+    (?![\w-])"""
+)
+_RECALLS = frozenset({"Up", "KP_Up", "Ctrl+r", "Ctrl+p", "Ctrl+Shift+v", "Shift+Insert"})
+_ENDINGS = ".,;:!?"
+
+
+def finished_words(line: str) -> tuple[str, ...]:
+    """The last few runs of the line that a space has followed."""
+    runs = line[-400:].split(" ")[:-1]
+    return tuple(run.rstrip(_ENDINGS) for run in runs if run)[-LOOKED_AT:]
+
+
+def earns_offer(line: str, known: frozenset[str]) -> bool:
+    words = finished_words(line)[-OFFER_WORDS:]
+    return line.endswith(" ") and len(words) == OFFER_WORDS and known.issuperset(words)
+
+
+class PromptWatch:
+    """Remembers, for each application, whether its current line may be a password."""
+
+    def __init__(self) -> None:
+        self._asking: set[str] = set()
+        self._about_to_ask: set[str] = set()
+
+    def is_asking(self, app: str) -> bool:
+        return app in self._asking
+
+    def before_key(self, app: str, line: str, chord: str) -> None:
+        """Called before any key that ends a run. A recalled command could be any, so it counts."""
+        if chord in _RECALLS or "!!" in line or _ASKS.search(line):
+            self._about_to_ask.add(app)
+
+    def line_ended(self, app: str) -> None:
+        self._asking.discard(app)
+        if app in self._about_to_ask:
+            self._about_to_ask.remove(app)
+            self._asking.add(app)

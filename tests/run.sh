@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Sets up .venv, then runs ruff, mypy and pytest. Other arguments go to pytest.
+# With --all it also installs and runs the real rigs (Debian or Ubuntu), and a skip is a failure.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+[ -x .venv/bin/python ] || python3 -m venv .venv
+if ! cmp -s pyproject.toml .venv/installed-from.toml; then
+    .venv/bin/python -m pip install --quiet --editable '.[neural,plot,test]'
+    cp pyproject.toml .venv/installed-from.toml
+fi
+export PATH="$PWD/.venv/bin:$PATH"
+
+ruff check .
+ruff format --check .
+mypy
+mypy --platform win32
+
+if [[ " $* " == *" --all "* ]]; then
+    for rig in tests/rigs/*.sh; do
+        bash "$rig"
+    done
+fi
+exec pytest "$@"

@@ -1,0 +1,1 @@
+"""The optional neural stage. Importing this package loads none of its heavy dependencies."""

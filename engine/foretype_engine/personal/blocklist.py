@@ -1,0 +1,49 @@
+"""Forgotten words, kept as salted hashes so that the store doesn't spell them."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+
+SALT_BYTES = HASH_BYTES = 16
+_POSSESSIVE = "'s"
+
+
+def forms(word: str) -> tuple[str, str]:
+    """The tokens that forgetting a folded word covers."""
+    return word, word + _POSSESSIVE
+
+
+class BlockList:
+    """One salt serves a store. An import can bring another store's."""
+
+    def __init__(self, entries: Iterable[tuple[bytes, bytes]] = ()) -> None:
+        self._hashes: dict[bytes, set[bytes]] = {}
+        for salt, digest in entries:
+            self._hashes.setdefault(salt, set()).add(digest)
+
+    def __bool__(self) -> bool:
+        return bool(self._hashes)
+
+    def __contains__(self, word: object) -> bool:
+        return bool(self._hashes and isinstance(word, str) and self.matches(word))
+
+    def matches(self, word: str) -> list[tuple[bytes, bytes]]:
+        """The entries that block a folded word."""
+        stem = word.removesuffix(_POSSESSIVE)
+        return [
+            (salt, digest)
+            for salt, hashes in self._hashes.items()
+            for spelling in {word, stem}
+            if (digest := _digest(spelling, salt)) in hashes
+        ]
+
+    def add(self, word: str) -> tuple[bytes, bytes]:
+        salt = next(iter(self._hashes), None) or os.urandom(SALT_BYTES)
+        digest = _digest(word, salt)
+        self._hashes.setdefault(salt, set()).add(digest)
+        return salt, digest
+
+
+def _digest(word: str, salt: bytes) -> bytes:
+    data = word.encode(errors="replace")
+    return hashlib.blake2b(data, digest_size=HASH_BYTES, key=salt).digest()

@@ -1,0 +1,165 @@
+"""Settled text becomes counts. Every rule of what may be learned is here or in `dictionary`."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+
+import regex
+
+from foretype_engine.personal.counts import COMPANY, FREE, ORDER, STOP, WAITING, Word
+from foretype_engine.personal.dictionary import Dictionary
+from foretype_engine.text import LINE, MARKS, OPENERS, SENTENCE_ENDS, SYMBOLS, fold, tokens
+
+_BEFORE = 400
+# A new word's topic is read from the dictionary words this near to it that are this long.
+_NEAR = 12
+_CONTENT_WORD = 4
+_SYMBOL = regex.compile(r"[\p{N}\p{Sc}\p{Sm}^`_*%&@#/\\]|[!?]\p{L}|^[!?]")
+# Letters in jumbled case are a key or a password, not a name such as McDonald or iPhone.
+_JUMBLED = regex.compile(r"(?:\p{Ll}\p{Lu}.*?){3}")
+
+
+@dataclass(slots=True)
+class Lesson:
+    """Counts to add to the store. Its words' clocks run from the lesson's start."""
+
+    words: dict[str, Word] = field(default_factory=dict)
+    contexts: dict[str, dict[str, float]] = field(default_factory=dict)
+    length: int = 0
+
+    def without(self, blocked: Container[str]) -> "Lesson":
+        seen = {token for context in self.contexts for token in context.split(" ")}
+        seen.update(self.words, *self.contexts.values())
+        gone = {token for token in seen if token in blocked}
+        if not gone:
+            return self
+        contexts = {
+            context: kept
+            for context, followers in self.contexts.items()
+            if gone.isdisjoint(context.split(" "))
+            and (kept := {word: n for word, n in followers.items() if word not in gone})
+        }
+        words = {word: record for word, record in self.words.items() if word not in gone}
+        return Lesson(words, contexts, self.length)
+
+
+class Reader:
+    """Reads text into one lesson. `recall` gives what was learned of a word before it."""
+
+    def __init__(
+        self, dictionary: Dictionary, blocked: Container[str], recall: Callable[[str], Word | None]
+    ) -> None:
+        self._dictionary = dictionary
+        self._blocked = blocked
+        self._recall = recall
+        self._everyday: set[str] = set()
+        self._holds: dict[tuple[str, bool, bool], int] = {}
+        self.lesson = Lesson()
+
+    def read(self, text: str, before: str = "") -> None:
+        """`before` only gives context. A word that begins in it isn't learned."""
+        before = before[-_BEFORE:]
+        own_from = len(tokens(before))
+        history = [LINE] * ORDER
+        news: list[int] = []
+        for number, line in enumerate((before + text).split("\n")):
+            if number:
+                history.append(LINE)
+            self._read_line(line, history, news, own_from + ORDER)
+        self._count_followers(history, own_from + ORDER)
+        for place in news:
+            self._count_company(history, place)
+
+    def _read_line(self, line: str, history: list[str], news: list[int], own_from: int) -> None:
+        """Adds the line's tokens to `history`, with a mark for each word that may not be kept."""
+        written = tokens(line)
+        is_lone = len(line.split(maxsplit=1)) == 1
+        words = sum(token not in MARKS for token in written)
+        if is_lone and words > 1:  # like-this-one, it may be a pass phrase
+            history += [SYMBOLS] * len(written)
+            return
+        is_shouted = words > 1 and line.isupper()
+        is_inside = False
+        for token in written:
+            if token in MARKS:
+                history.append(token)
+                is_inside = is_inside if token in OPENERS else token not in SENTENCE_ENDS
+                continue
+            word = fold(token)
+            is_new = not self._is_everyday(word)
+            is_own = len(history) >= own_from
+            case_tells = is_inside and not is_shouted
+            hold: int | None = FREE
+            if is_new:
+                hold = self._judge(token, line, is_own and words > 1, case_tells)
+            if is_own and hold is not None:
+                self._count_word(word, token, hold, case_tells, is_new and not is_shouted)
+                if is_new and hold <= FREE:
+                    news.append(len(history))
+            history.append(SYMBOLS if hold is None or hold > FREE else word)
+            is_inside = True
+
+    def _is_everyday(self, word: str) -> bool:
+        if word in self._everyday:
+            return True
+        if word in self._dictionary and word not in self._blocked:
+            self._everyday.add(word)
+            return True
+        return False
+
+    def _judge(self, token: str, line: str, may_be_new: bool, case_tells: bool) -> int | None:
+        """The hold on a word that isn't in the dictionary, or None if nothing of it is kept."""
+        word = fold(token)
+        if word in self._blocked:
+            return None
+        record = self.lesson.words.get(word)
+        if not record or record.hold > FREE:
+            record = self._recall(word) or record
+        if record and record.hold <= FREE:
+            return FREE
+        if not may_be_new or _JUMBLED.search(token) or _touches_symbols(token, line):
+            return None
+        is_name = token != token.lower() and (case_tells or token[1:] != token[1:].lower())
+        is_repeat = record is not None and record.hold != WAITING
+        key = (word, is_name and not (line.isupper() and not case_tells), is_repeat)
+        if key not in self._holds:
+            self._holds[key] = self._dictionary.hold(word, is_name=key[1], is_repeat=is_repeat)
+        return self._holds[key]
+
+    def _count_word(self, word: str, token: str, hold: int, case_tells: bool, is_new: bool) -> None:
+        self.lesson.length += 1
+        has_capitals = token != word and token != token.lower()
+        # At the start of a sentence a capital says little, but of a new word it is all we know.
+        spelling = token if has_capitals and (case_tells or is_new) else ""
+        capitals = int(has_capitals and case_tells)
+        use = Word(1, self.lesson.length, spelling, capitals, int(case_tells), hold)
+        earlier = self.lesson.words.get(word)
+        self.lesson.words[word] = earlier.plus(use, 0) if earlier else use
+
+    def _count_followers(self, history: list[str], own_from: int) -> None:
+        contexts = self.lesson.contexts
+        for place in range(own_from, len(history)):
+            word = STOP if history[place] in MARKS else history[place]
+            context = ""
+            for token in reversed(history[place - ORDER : place]):
+                context = f"{token} {context}" if context else token
+                followers = contexts.get(context)
+                if followers is None:
+                    contexts[context] = {word: 1.0}
+                else:
+                    followers[word] = followers.get(word, 0.0) + 1
+
+    def _count_company(self, history: list[str], place: int) -> None:
+        near = history[max(place - _NEAR, 0) : place + _NEAR + 1]
+        for word in near:
+            if len(word) >= _CONTENT_WORD and word in self._everyday:
+                company = self.lesson.contexts.setdefault(f"{COMPANY} {history[place]}", {})
+                company[word] = company.get(word, 0.0) + 1
+
+
+def _touches_symbols(token: str, line: str) -> bool:
+    """Whether the word stands in a run such as `hunter$`, of which tokens keep the letters."""
+    place = line.find(token)
+    if place < 0:  # it was written with decomposed accents or a curly apostrophe
+        return any(token in tokens(run) for run in line.split() if _SYMBOL.search(run))
+    start, stop = line.rfind(" ", 0, place) + 1, line.find(" ", place)
+    return bool(_SYMBOL.search(line[start:stop] if stop >= 0 else line[start:]))

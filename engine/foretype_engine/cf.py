@@ -5,20 +5,20 @@ Algorithm". A word "rates" each of its successors with the frequency of the pair
 neighbours are the words whose ratings correlate with its own.
 """
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-Row = tuple[NDArray[Any], NDArray[Any]]
+from foretype_engine.arrays import Array, Arrays
+
+Row = tuple[Array, Array]
 """Word ids in rising order, and a number for each."""
 
 
 class Neighbours:
     """Each word's neighbours, and the unseen successors that they make most likely."""
 
-    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+    def __init__(self, arrays: Arrays) -> None:
         self._arrays = arrays
 
     def of(self, word: int) -> Row:
@@ -29,7 +29,7 @@ class Neighbours:
         """Words never seen after `word`, with their mean probability after its neighbours."""
         return self._row("cf_estimate", word)
 
-    def frequencies(self, word: int, successors: Callable[[int], Row], size: int) -> NDArray[Any]:
+    def frequencies(self, word: int, successors: Callable[[int], Row], size: int) -> Array:
         """The frequency of every word after `word`: counted, else estimated, else NaN.
 
         The paper's equation 4: the word's mean rating, plus the mean amount, weighted by

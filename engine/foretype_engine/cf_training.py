@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from foretype_engine.arrays import Array
 from foretype_engine.lsa import reciprocal
 
 # The paper's η. Its δ = 0.2 can't be a number of shared successors, so we use 30.
@@ -22,14 +22,14 @@ _BLOCK_CELLS = 1 << 22
 
 
 def train_neighbours(
-    first: NDArray[Any],
-    second: NDArray[Any],
+    first: Array,
+    second: Array,
     size: int,
     *,
     max_words: int = MAX_WORDS,
     max_candidates: int = MAX_CANDIDATES,
     neighbours: int = NEIGHBOURS,
-) -> dict[str, NDArray[Any]]:
+) -> dict[str, Array]:
     """The tables, from the word ids of every adjacent pair; `size` is the vocabulary's."""
     counts = sparse.csr_array((np.ones(len(first), np.float32), (first, second)), (size, size))
     ranked = np.argsort(-np.diff(counts.indptr), kind="stable")
@@ -42,7 +42,7 @@ def train_neighbours(
     }
 
 
-def similarities(rows: Any, others: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+def similarities(rows: Any, others: Any) -> tuple[Array, Array]:
     """Pearson's correlation of each row with each other row, and how many successors they share.
 
     The sums run over the shared successors, and each row is centred on the mean of all its own.
@@ -53,7 +53,7 @@ def similarities(rows: Any, others: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     return correlation, (left_seen @ right_seen.T).toarray()
 
 
-def significant(correlation: NDArray[Any], overlap: NDArray[Any]) -> NDArray[Any]:
+def significant(correlation: Array, overlap: Array) -> Array:
     """Equations 2 and 3: discount what rests on few shared successors, and drop what is weak."""
     weighted = correlation * np.minimum(overlap, FULL_OVERLAP) / FULL_OVERLAP
     return np.where(weighted > THRESHOLD, weighted, 0)
@@ -66,9 +66,7 @@ def _centred(counts: Any) -> tuple[Any, Any]:
     return centred, seen
 
 
-def _similar_blocks(
-    counts: Any, words: NDArray[Any], candidates: NDArray[Any]
-) -> Iterator[NDArray[Any]]:
+def _similar_blocks(counts: Any, words: Array, candidates: Array) -> Iterator[Array]:
     others = counts[candidates]
     for block in _blocks(len(words), len(candidates)):
         similar = significant(*similarities(counts[words[block]], others))
@@ -76,9 +74,7 @@ def _similar_blocks(
         yield similar
 
 
-def _estimate_blocks(
-    counts: Any, words: NDArray[Any], candidates: NDArray[Any], similar: Any
-) -> Iterator[NDArray[Any]]:
+def _estimate_blocks(counts: Any, words: Array, candidates: Array, similar: Any) -> Iterator[Array]:
     following, shares = _normalised(counts[candidates]), _normalised(similar)
     for block in _blocks(len(words), counts.shape[1]):
         estimates = (shares[block] @ following).toarray()
@@ -95,7 +91,7 @@ def _blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
-def _largest(blocks: Iterable[NDArray[Any]], count: int) -> Any:
+def _largest(blocks: Iterable[Array], count: int) -> Any:
     """The blocks as one sparse matrix that keeps the `count` largest values of each row."""
     parts = []
     for block in blocks:
@@ -109,9 +105,7 @@ def _largest(blocks: Iterable[NDArray[Any]], count: int) -> Any:
     return matrix
 
 
-def _table(
-    name: str, matrix: Any, rows: NDArray[Any], columns: NDArray[Any], size: int
-) -> dict[str, NDArray[Any]]:
+def _table(name: str, matrix: Any, rows: Array, columns: Array, size: int) -> dict[str, Array]:
     lengths = np.zeros(size + 1, np.uint32)
     lengths[rows + 1] = np.diff(matrix.indptr)
     return {

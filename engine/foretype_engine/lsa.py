@@ -1,38 +1,45 @@
 """Latent semantic analysis at query time: how well a word fits the words before it.
 
-Training factors the weighted word-by-sentence matrix as A ≈ U S Vᵀ. A word's topic vector is its
-row of U S, and two words are as similar as the cosine of their vectors. The methods are those of
-Miller and Wolf, "Word Completion with Latent Semantic Analysis".
+Training factors a weighted word-by-document matrix as A ≈ U S Vᵀ, and two words are as similar as
+the cosine of their vectors. The methods are those of Miller and Wolf, "Word Completion with Latent
+Semantic Analysis". A model holds two such spaces:
+
+- SENTENCES is theirs. Each sentence is a document, and a word's vector is its row of U S.
+- PASSAGES is the default engine's. Longer documents bring out the topic and not the syntax, which
+  the n-grams know already, and rows of U keep the few strongest axes from drowning the rest.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ids = Sequence[int] | NDArray[np.integer[Any]]
+from foretype_engine.arrays import Array, Arrays
+
+Ids = Sequence[int] | Array
+
+PASSAGES = "lsa_passages"
+SENTENCES = "lsa_sentences"
 
 # The paper draws its staircase without giving the values. Ours has three steps of equal width.
 STAIRS = 3
 
 # The weight of a context word, from its distance x to the caret (0 is nearest) among n words.
-WEIGHTINGS: dict[str, Callable[[NDArray[Any], int], NDArray[Any]]] = {
-    "none": lambda x, n: np.ones(n),
+WEIGHTINGS: dict[str, Callable[[Array, int], Array]] = {
+    "constant": lambda x, n: np.ones(n),
     "linear": lambda x, n: 1 - x / n,
     "hyperbolic": lambda x, n: 1 / (x + 1),
-    "stepwise": lambda x, n: 1 - (STAIRS * x // n) / STAIRS,
+    "step": lambda x, n: 1 - (STAIRS * x // n) / STAIRS,
 }
 
 
-def context_weights(weighting: str, length: int) -> Floats:
+def context_weights(weighting: str, length: int) -> Array:
     """The weights of a context's words, oldest first."""
     return WEIGHTINGS[weighting](np.arange(length)[::-1], length).astype(np.float32)
 
 
-def unit(vector: Floats) -> Floats:
+def unit(vector: Array) -> Array:
     """The vector at length one. Zero stays zero, so that it is similar to nothing."""
     length = float(vector @ vector) ** 0.5
     return vector / np.float32(length) if length else vector
@@ -41,13 +48,14 @@ def unit(vector: Floats) -> Floats:
 class Topics:
     """The topic vectors of a model's words, by word id. Words too rare for one share row 0."""
 
-    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._rows = arrays["lsa_rows"]
-        self._vectors = arrays["lsa_vectors"]  # int8; times its scale, a row has length one
-        self._scales: Floats = arrays["lsa_scales"]
-        self._lengths: Floats = arrays["lsa_lengths"]  # of the rows of U S
-        self._weights: Floats = arrays["lsa_weights"]  # 1 - entropy: near 0 for "the"
-        self._singular: Floats = arrays["lsa_singular"]
+    def __init__(self, arrays: Arrays, space: str = PASSAGES) -> None:
+        self._rows = arrays[f"{space}_rows"]
+        self._vectors = arrays[f"{space}_vectors"]  # int8; times its scale, a row has length one
+        self._scales = arrays[f"{space}_scales"]
+        self._lengths = arrays[f"{space}_lengths"]  # of the vectors before that
+        self._weights = arrays[f"{space}_weights"]  # 1 - entropy: near 0 for "the"
+        self._singular = arrays[f"{space}_singular"]
+        self._stretch = arrays[f"{space}_stretch"]  # what U was multiplied by: S, or ones
 
     @property
     def dimensions(self) -> int:
@@ -57,51 +65,49 @@ class Topics:
         """The same space cut down to its strongest dimensions: the paper's r."""
         if dimensions >= self.dimensions:
             return self
-        vectors = self._vectors[:, :dimensions]
-        norms = _row_norms(vectors, np.ones(dimensions, np.float32))
-        return Topics(
-            {
-                "lsa_rows": self._rows,
-                "lsa_vectors": vectors,
-                "lsa_scales": reciprocal(norms),
-                "lsa_lengths": self._lengths * self._scales * norms,
-                "lsa_weights": self._weights,
-                "lsa_singular": self._singular[:dimensions],
-            }
-        )
+        cut = copy(self)
+        vars(cut).pop("_halfway_scales", None)
+        cut._vectors = self._vectors[:, :dimensions]
+        cut._singular, cut._stretch = self._singular[:dimensions], self._stretch[:dimensions]
+        norms = _row_norms(cut._vectors, np.ones(dimensions, np.float32))
+        cut._scales, cut._lengths = reciprocal(norms), self._lengths * self._scales * norms
+        return cut
 
-    def vectors(self, words: Ids | slice) -> Floats:
+    def vectors(self, words: Ids | slice) -> Array:
         """One row of length one for each word, or of zeros where it has no vector."""
         rows = self._rows[words]
-        vectors: Floats = self._vectors.take(rows, axis=0) * self._scales[rows, None]
+        vectors: Array = self._vectors.take(rows, axis=0) * self._scales[rows, None]
         return vectors
 
-    def cosines(self, words: Ids | slice, direction: Floats) -> Floats:
+    def cosines(self, words: Ids | slice, direction: Array) -> Array:
         """The cosine of each word with a direction of length one."""
         rows = self._rows[words]
-        products: Floats = self._vectors.take(rows, axis=0).astype(np.float32) @ direction
-        return products * self._scales.take(rows)
+        cosines: Array = self._vectors.take(rows, axis=0).astype(np.float32) @ direction
+        cosines *= self._scales.take(rows)
+        return cosines
 
-    def context(self, words: Ids) -> Floats:
+    def context(self, words: Ids) -> Array:
         """The direction of the words before the caret, oldest first, for the default engine."""
         rows = self._rows[words]
         return unit(self._sum(rows, self._weights.take(rows) ** 2))
 
-    def sum_of_similarities(self, context: Ids, weighting: str) -> Floats:
+    def sum_of_similarities(self, context: Ids, weighting: str) -> Array:
         """The vector whose `cosines` are the paper's SOS scores, Σ cos(k, cᵢ) f(|C| - i).
 
         A cosine is linear in a unit vector, so one weighted sum stands for all |C| comparisons.
         """
         return self._sum(self._rows[context], context_weights(weighting, len(context)))
 
-    def fold_document(self, words: Ids) -> Floats:
+    def fold_document(self, words: Ids) -> Array:
         """The row of V that a new document would have: dᵀ U S⁻¹, with d weighted as in training."""
         rows, counts = np.unique(self._rows[words], return_counts=True)
         cells = np.log2(1 + counts, dtype=np.float32) * self._weights[rows]
-        return self._sum(rows, cells * self._lengths[rows]) / self._singular**2
+        folded: Array = self._sum(rows, cells * self._lengths[rows])
+        folded /= self._stretch * self._singular
+        return folded
 
-    def fold_word(self, documents: Iterable[tuple[Ids, int]]) -> Floats:
-        """The direction of a new word: its row of A, times V.
+    def fold_word(self, documents: Iterable[tuple[Ids, int]]) -> Array:
+        """The direction of a new word: its row of U would be its row of A, times V S⁻¹.
 
         Each document comes as its known words and the number of times it holds the new one.
         Nothing in the model changes, so folding in any number of words can't degrade it.
@@ -109,28 +115,32 @@ class Topics:
         total = np.zeros(self.dimensions, np.float32)
         for words, count in documents:
             total += np.float32(np.log2(1 + count)) * self.fold_document(words)
-        return unit(total)
+        return unit(total * self._stretch / self._singular)
 
-    def document_cosines(self, words: Ids | slice, document: Floats) -> Floats:
+    def document_cosines(self, words: Ids | slice, document: Array) -> Array:
         """The paper's CAP scores. Words and documents meet half-way, as U √S and V √S."""
-        direction = unit(document * np.sqrt(self._singular)) / np.sqrt(self._singular)
-        return self.cosines(words, direction) * self._halfway_scales.take(self._rows[words])
+        root = np.sqrt(self._singular)
+        cosines = self.cosines(words, unit(document * root) * root / self._stretch)
+        cosines *= self._halfway_scales[self._rows[words]]
+        return cosines
 
     @cached_property
-    def _halfway_scales(self) -> Floats:
-        return reciprocal(_row_norms(self._vectors, 1 / self._singular) * self._scales)
+    def _halfway_scales(self) -> Array:
+        """What brings each unit vector back to length one once it is stretched to U √S."""
+        norms = _row_norms(self._vectors, self._singular / self._stretch**2)
+        return reciprocal(norms * self._scales)
 
-    def _sum(self, rows: NDArray[Any], weights: Floats) -> Floats:
-        total: Floats = (weights * self._scales.take(rows)) @ self._vectors.take(rows, axis=0)
+    def _sum(self, rows: Array, weights: Array) -> Array:
+        total: Array = (weights * self._scales.take(rows)) @ self._vectors.take(rows, axis=0)
         return total
 
 
-def _row_norms(vectors: NDArray[Any], column_weights: Floats) -> Floats:
-    norms: Floats = np.sqrt(np.einsum("ij,ij,j->i", vectors, vectors, column_weights, dtype="f4"))
+def _row_norms(vectors: Array, column_weights: Array) -> Array:
+    norms: Array = np.sqrt(np.einsum("ij,ij,j->i", vectors, vectors, column_weights, dtype="f4"))
     return norms
 
 
-def reciprocal(values: NDArray[Any]) -> Floats:
+def reciprocal(values: Array) -> Array:
     """1 / x, with 0 for 0."""
     result = np.zeros(values.shape, np.float32)
     np.divide(1, values, out=result, where=values > 0)

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from foretype_engine import lsa
 from foretype_engine.lsa import Topics, context_weights
-from foretype_engine.lsa_training import train_topics, weighted_matrix
+from foretype_engine.lsa_training import train_space, train_topics, weighted_matrix
 
 CAT, DOG, PET, BANK, LOAN, RATE, UNSEEN = range(7)
 SENTENCES = [
@@ -22,10 +23,10 @@ SENTENCES = [
 ROUNDING = 0.02  # vectors are stored in eight bits
 
 
-def train(sentences, **options):
+def train(sentences, space=lsa.SENTENCES, dimensions=48, max_words=100):
     words = np.array([word for sentence in sentences for word in sentence], np.int32)
     numbers = np.repeat(np.arange(len(sentences)), [len(sentence) for sentence in sentences])
-    return Topics(train_topics(words, numbers, 7, **options))
+    return Topics(train_space(space, words, numbers, 7, dimensions, max_words), space)
 
 
 def global_weight(word):
@@ -75,10 +76,10 @@ def test_words_that_never_meet_are_similar_through_a_third():
 @pytest.mark.parametrize(
     ("weighting", "oldest_first"),
     [
-        ("none", [1, 1, 1, 1, 1, 1]),
+        ("constant", [1, 1, 1, 1, 1, 1]),
         ("linear", [1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6, 1]),
         ("hyperbolic", [1 / 6, 1 / 5, 1 / 4, 1 / 3, 1 / 2, 1]),
-        ("stepwise", [1 / 3, 1 / 3, 2 / 3, 2 / 3, 1, 1]),
+        ("step", [1 / 3, 1 / 3, 2 / 3, 2 / 3, 1, 1]),
     ],
 )
 def test_sum_of_similarities_weighs_each_cosine(weighting, oldest_first):
@@ -94,9 +95,10 @@ def test_sum_of_similarities_weighs_each_cosine(weighting, oldest_first):
     assert scores == approx(expected, abs=ROUNDING)
 
 
-def test_folding_in_a_training_sentence_gives_its_own_vector():
+@pytest.mark.parametrize("space", [lsa.SENTENCES, lsa.PASSAGES])
+def test_folding_in_a_training_sentence_gives_its_own_vector(space):
     _, _, v = reference(3)
-    for topics in (train(SENTENCES, dimensions=3), train(SENTENCES).retain(3)):
+    for topics in (train(SENTENCES, space, 3), train(SENTENCES, space).retain(3)):
         folded = np.array([topics.fold_document(sentence) for sentence in SENTENCES])
         assert folded @ folded.T == approx(v @ v.T, abs=ROUNDING)  # whatever the axes' signs
 
@@ -111,8 +113,9 @@ def test_pseudo_document_is_compared_half_way():
     assert scores == approx(expected, abs=ROUNDING)
 
 
-def test_folding_in_a_word_gives_the_vector_that_training_gave():
-    topics = train(SENTENCES, dimensions=3)
+@pytest.mark.parametrize("space", [lsa.SENTENCES, lsa.PASSAGES])
+def test_folding_in_a_word_gives_the_vector_that_training_gave(space):
+    topics = train(SENTENCES, space, 3)
     folded = topics.fold_word((s, s.count(RATE)) for s in SENTENCES if RATE in s)
     assert topics.cosines([RATE], folded) == approx([1], abs=0.001)
 
@@ -122,6 +125,14 @@ def test_new_word_lands_among_the_words_it_was_used_with():
     mortgage = topics.fold_word([([LOAN], 1), ([RATE, BANK], 1)])
     assert mortgage @ topics.context([LOAN]) > 0.9
     assert mortgage @ topics.context([CAT]) < 0.2
+
+
+def test_passages_relate_words_that_never_share_a_sentence():
+    words = np.array([CAT, DOG] * 50 + [BANK, LOAN] * 50)
+    arrays = train_topics(words, np.arange(200), 7)
+    for space, expected in [(lsa.PASSAGES, [1, 0]), (lsa.SENTENCES, [0, 0])]:
+        topics = Topics(arrays, space)
+        assert topics.cosines([DOG, LOAN], topics.context([CAT])) == approx(expected, abs=ROUNDING)
 
 
 def test_word_without_a_vector_is_similar_to_nothing():

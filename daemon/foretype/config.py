@@ -6,7 +6,6 @@ A file with any mistake is refused whole, so no setting ever falls back to a lax
 import os
 import re
 import tomllib
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
@@ -15,9 +14,19 @@ from typing import Any
 from foretype.config_check import Mistake, Where, check
 from foretype.errors import UserError
 from foretype.settings import Settings
+from foretype_engine.errors import EngineError
+from foretype_engine.textfiles import decode
 
 MAX_BYTES = 4 << 20
 NEW_FILE = "# Foretype's settings. A saved change takes effect at once.\n"
+
+
+class SettingError(UserError):
+    """`brief` leaves out the file and the line, for someone who is not looking at the file."""
+
+    def __init__(self, path: Path, line: int, brief: str) -> None:
+        super().__init__(f"{path}, line {line}: {brief}")
+        self.brief = brief
 
 
 def load(path: Path) -> Settings:
@@ -53,12 +62,10 @@ def _read(path: Path) -> str:
         raise UserError(f"{path}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise UserError(f"{path}: settings may take up {MAX_BYTES >> 20} MiB at most")
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
-        raise UserError(f"{path}: this is not text; save it as UTF-8")
-    return unicodedata.normalize("NFC", str(match)).replace("\r\n", "\n")
+    try:
+        return decode(data, str(path))
+    except EngineError as error:
+        raise UserError(str(error)) from None
 
 
 def _parse(text: str, path: Path) -> Settings:
@@ -68,8 +75,7 @@ def _parse(text: str, path: Path) -> Settings:
     except Mistake as mistake:
         # Of two settings that clash, one may be a default that the file doesn't mention.
         where = mistake.where if _holds(tables, mistake.where) else mistake.other
-        line = _line_of(where, text)
-        raise UserError(f"{path}, line {line}: {'.'.join(where)}: {mistake}") from None
+        raise SettingError(path, _line_of(where, text), f"{'.'.join(where)}: {mistake}") from None
 
 
 def _tables(text: str, path: Path) -> dict[str, Any]:

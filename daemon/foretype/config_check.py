@@ -24,6 +24,7 @@ RANGES: dict[Where, tuple[int, int]] = {
     ("switches", "minimum_hold_ms"): (0, 10_000),
     ("switches", "ignore_repeats_ms"): (0, 10_000),
     ("board", "dwell_ms"): (200, 10_000),
+    ("board", "height_percent"): (20, 70),
 }
 """Where the default is 0, meaning none, 0 is allowed as well."""
 

@@ -33,6 +33,10 @@ class Monitor:
         left = round((real.x - x) / self.scale)
         return QRect(x + left, y + top, 1, bottom - top if real.height > 1 else SHORTEST_LINE)
 
+    def real(self, scaled: QRect) -> QRect:
+        corner = self.area.topLeft()
+        return QRect(corner + (scaled.topLeft() - corner) * self.scale, scaled.size() * self.scale)
+
 
 def monitors() -> list[Monitor]:
     """The primary one first."""

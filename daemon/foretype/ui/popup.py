@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPainter, QPaintEvent
 
 from foretype.ui import memory, placement
-from foretype.ui.floating import Floating
+from foretype.ui.floating import Card
 from foretype.ui.look import Look
 from foretype.ui.popup_layout import ListLayout, Style
 from foretype.views import Entry, EntryClicked, Gesture, Painted, Popup
@@ -26,10 +26,9 @@ class _Press:
     dragging: bool = False
 
 
-class PopupWindow(Floating):
+class PopupWindow(Card):
     def __init__(self, post: Callable[[Gesture], None], look: Look, *, composited: bool) -> None:
-        super().__init__("Foretype suggestions", look, composited=composited)
-        self._post = post
+        super().__init__("Foretype suggestions", post, look, composited=composited)
         self._style = Style(look)
         self.list = ListLayout(Popup(0, ()), self._style, grip=False, widest=1)
         self._line: QRect | None = None
@@ -37,7 +36,6 @@ class PopupWindow(Floating):
         self._hovered: int | None = None
         self._press: _Press | None = None
         self._unreported = False
-        self.setMouseTracking(True)
 
     def warm_up(self) -> None:
         """Load the fonts and make the window, so that the first list is as quick as the rest."""
@@ -127,8 +125,10 @@ class PopupWindow(Floating):
             capital = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self._post(EntryClicked(now(), press.version, press.slot, forget, capital))
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
+    def pointer_over(self, inside: bool) -> None:
+        super().pointer_over(inside)
+        if not inside:
+            self._hover(None)
 
     def _hover(self, slot: int | None) -> None:
         if slot != self._hovered:

@@ -8,6 +8,8 @@ import sys
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
+from foretype.ui.icon import icon
+
 
 def application() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
@@ -15,6 +17,7 @@ def application() -> QApplication:
     app = QApplication(["foretype", "-platform", _platforms()])
     app.setApplicationName("foretype")
     app.setDesktopFileName("foretype")
+    app.setWindowIcon(icon())
     app.setQuitOnLastWindowClosed(False)
     return app
 
@@ -41,6 +44,10 @@ def run_loop(app: QApplication) -> None:
         finally:
             signal.set_wakeup_fd(before)
             notifier.setEnabled(False)
+
+
+def interrupt_quits(app: QApplication) -> None:
+    signal.signal(signal.SIGINT, lambda *_: app.exit(0))
 
 
 def _offscreen_on_purpose() -> bool:

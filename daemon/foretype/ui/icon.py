@@ -1,0 +1,10 @@
+"""The icons, which differ in shape as well as in colour."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+
+
+def icon(state: str = "on") -> QIcon:
+    name = "foretype" if state == "on" else state
+    return QIcon(str(Path(__file__).with_name("icons") / f"{name}.svg"))

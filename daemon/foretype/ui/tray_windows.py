@@ -1,0 +1,63 @@
+"""The tray icon on Windows. pystray has its own thread, and outlives a restart of Explorer."""
+
+import io
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import pystray
+from PIL import Image
+from PySide6.QtCore import QBuffer
+
+from foretype.ui.icon import icon
+from foretype.ui.menu import Action, Item
+
+LONGEST_TIP = 127  # Windows refuses more
+
+
+class WindowsTray:
+    def __init__(self, act: Callable[[Action], None]) -> None:
+        self._act = act
+        self._state = "on"
+        self._items: tuple[Item, ...] = ()
+        self._icon = pystray.Icon("foretype", _picture(self._state), "Foretype")
+        threading.Thread(target=self._icon.run, name="tray", daemon=True).start()
+
+    def show(self, state: str, tip: str, items: tuple[Item, ...]) -> None:
+        if state != self._state:
+            self._state, self._icon.icon = state, _picture(state)
+        self._icon.title = tip[:LONGEST_TIP]
+        if items != self._items:
+            self._items, self._icon.menu = items, self._menu(items)
+
+    def notify(self, message: str) -> None:
+        self._icon.notify(message, "Foretype")
+
+    def close(self) -> None:
+        self._icon.visible = False
+        self._icon.stop()
+
+    def _menu(self, items: tuple[Item, ...]) -> Any:
+        return pystray.Menu(*map(self._entry, items))
+
+    def _entry(self, item: Item) -> Any:
+        label, action = item.label.replace("&", "&&"), item.action
+        if not label:
+            return pystray.Menu.SEPARATOR
+        if item.children:
+            return pystray.MenuItem(label, self._menu(item.children))
+        if action is None:
+            return pystray.MenuItem(label, None, enabled=False)
+        return pystray.MenuItem(
+            label,
+            lambda: self._act(action),
+            checked=None if item.checked is None else lambda _: bool(item.checked),
+            radio=item.radio,
+            default=action == "settings",
+        )
+
+
+def _picture(state: str) -> Any:
+    png = QBuffer()
+    icon(state).pixmap(64).save(png, "PNG")
+    return Image.open(io.BytesIO(png.data().data()))

@@ -13,10 +13,10 @@ from foretype_engine.lsa import reciprocal
 THRESHOLD = 0.07
 FULL_OVERLAP = 30
 
-MAX_WORDS = 10_000  # that get neighbours, by frequency
+MAX_WORDS = 8_000  # that get neighbours, by frequency
 MAX_CANDIDATES = 2_000  # that can be neighbours
-NEIGHBOURS = 12
-ESTIMATES = 24
+NEIGHBOURS = 8
+ESTIMATES = 8
 
 _BLOCK_CELLS = 1 << 22
 
@@ -109,7 +109,7 @@ def _table(name: str, matrix: Any, rows: Array, columns: Array, size: int) -> di
     lengths = np.zeros(size + 1, np.uint32)
     lengths[rows + 1] = np.diff(matrix.indptr)
     return {
-        f"{name}_starts": lengths.cumsum(dtype=np.uint32),
+        f"{name}_starts": lengths.cumsum().astype(np.min_scalar_type(matrix.nnz)),
         f"{name}_words": columns[matrix.indices].astype(np.min_scalar_type(size)),
         f"{name}_values": matrix.data.astype(np.float16),
     }

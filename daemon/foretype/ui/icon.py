@@ -4,7 +4,9 @@ from pathlib import Path
 
 from PySide6.QtGui import QIcon
 
+FOLDER = Path(__file__).with_name("icons")
+
 
 def icon(state: str = "on") -> QIcon:
     name = "foretype" if state == "on" else state
-    return QIcon(str(Path(__file__).with_name("icons") / f"{name}.svg"))
+    return QIcon(str(FOLDER / f"{name}.svg"))

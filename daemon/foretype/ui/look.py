@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtGui import QFont, QGuiApplication
 
 from foretype.settings import Appearance
 
@@ -22,6 +22,7 @@ class Colours:
     accent: str
     on_accent: str
     border: str
+    outline: str
     key: str
     key_edge: str
     hover: str
@@ -37,6 +38,7 @@ COLOURS: dict[Scheme, Colours] = {
         accent="#1a5fd0",
         on_accent="#ffffff",
         border="#b4bac5",
+        outline="#858c99",
         key="#f1f3f6",
         key_edge="#d0d5dd",
         hover="#e8f0fd",
@@ -50,6 +52,7 @@ COLOURS: dict[Scheme, Colours] = {
         accent="#8ab8ff",
         on_accent="#10141b",
         border="#596070",
+        outline="#7d8594",
         key="#343943",
         key_edge="#4b5260",
         hover="#2f3b50",
@@ -63,6 +66,7 @@ COLOURS: dict[Scheme, Colours] = {
         accent="#ffe600",
         on_accent="#000000",
         border="#ffffff",
+        outline="#ffffff",
         key="#000000",
         key_edge="#ffffff",
         hover="#333333",
@@ -85,24 +89,6 @@ class Look:
         font.setPointSizeF(self.points * scale)
         font.setBold(bold)
         return font
-
-    def palette(self) -> QPalette:
-        """For windows made of Qt's own widgets."""
-        colours, role = self.colours, QPalette.ColorRole
-        palette = QPalette(QColor(colours.key), QColor(colours.window))
-        for colour, roles in (
-            (colours.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
-            (colours.paper, (role.Base, role.ToolTipBase)),
-            (colours.window, (role.AlternateBase,)),
-            (colours.accent, (role.Highlight, role.Link)),
-            (colours.on_accent, (role.HighlightedText,)),
-            (colours.muted, (role.PlaceholderText,)),
-        ):
-            for each in roles:
-                palette.setColor(each, QColor(colour))
-        for each in (role.WindowText, role.Text, role.ButtonText):
-            palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#8a909b"))
-        return palette
 
 
 def choose_look(appearance: Appearance, desktop: Scheme) -> Look:

@@ -8,20 +8,19 @@ from foretype import paths
 from foretype.ui import qt
 from foretype.ui.dialogs.settings_window import SettingsWindow
 from foretype.ui.dialogs.store import Store
+from foretype.ui.dialogs.style import dress
 from foretype.ui.dialogs.switch_setup import SwitchSetup
 from foretype.ui.dialogs.welcome import Welcome
 from foretype.ui.look import Look, choose_look
 from foretype.ui.theme import DesktopTheme
 from foretype.views import Controls
 
-LARGEST_POINTS = 20  # beyond this the pages don't fit a laptop's screen
-
 
 class Dialogs:
     """`controls` is None when no daemon is running."""
 
     def __init__(self, controls: Controls | None, theme: DesktopTheme) -> None:
-        QApplication.setStyle("Fusion")  # the one style that takes any palette on every system
+        QApplication.setStyle("Fusion")  # the same on every system, under our style sheet
         self._controls = controls
         self._theme = theme
         self._store = Store(paths.config_file(), controls)
@@ -60,5 +59,4 @@ class Dialogs:
         for window in (*self._windows, *new):
             if self._windows.get(window) != look:
                 self._windows[window] = look
-                window.setPalette(look.palette())
-                window.setFont(look.font(min(1, LARGEST_POINTS / look.points)))
+                dress(window, look)

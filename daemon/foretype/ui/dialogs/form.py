@@ -19,7 +19,8 @@ class Form(QWidget):
         self.store = store
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setSpacing(widgets.SPACING)
+        self.rows.setVerticalSpacing(6)
+        self.rows.setHorizontalSpacing(widgets.MARGIN)
         self.rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._followers: list[Callable[[], object]] = []
         store.changed.connect(self._refresh)

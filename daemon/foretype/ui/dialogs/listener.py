@@ -3,8 +3,8 @@
 import re
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QMouseEvent, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from foretype import chords
 from foretype.ui.dialogs import widgets
@@ -50,16 +50,13 @@ class Listener(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setWordWrap(True)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setAutoFillBackground(True)
         self.setMargin(widgets.MARGIN)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.say("")
 
     def say(self, text: str) -> None:
-        role = QPalette.ColorRole
-        self.setBackgroundRole(role.Highlight if self._listening else role.Base)
-        self.setForegroundRole(role.HighlightedText if self._listening else role.Text)
+        self.setProperty("listening", self._listening)
+        self.setStyleSheet("* {}")  # makes Qt match the rules again; style() crashes PySide at exit
         self.setText(text)
         self.setAccessibleName(text)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence, QPalette, QShortcut, QShowEvent
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -53,7 +53,7 @@ class SettingsWindow(widgets.Dialog):
 
     def sizeHint(self) -> QSize:
         line = self.fontMetrics().height()
-        return QSize(line * 46, line * 38).boundedTo(self.screen().availableSize() * 0.92)
+        return QSize(line * 48, line * 39).boundedTo(self.screen().availableSize() * 0.92)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -80,11 +80,7 @@ class SettingsWindow(widgets.Dialog):
         self.pages.addWidget(area)
 
     def _lay_out(self) -> None:
-        self.names.setSpacing(5)
-        self.problem.setAutoFillBackground(True)
-        self.problem.setBackgroundRole(QPalette.ColorRole.Base)
-        self.problem.setFrameShape(QFrame.Shape.Box)
-        self.problem.setMargin(widgets.SPACING)
+        self.problem.setObjectName("problem")
         middle = QHBoxLayout()
         middle.addWidget(self.names, 1)
         middle.addWidget(self.pages, 4)

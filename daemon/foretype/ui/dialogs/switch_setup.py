@@ -25,6 +25,7 @@ class SwitchSetup(widgets.Dialog):
         self._store = store
         self._switches: list[str] = []
         self._listener = Listener(controls, buttons=True)
+        self._listener.setProperty("large", True)
         self._listener.heard.connect(self._heard)
         self._listener.settled.connect(self._settled)
         self._second = widgets.button("Add a &second switch", self._ask)
@@ -34,9 +35,6 @@ class SwitchSetup(widgets.Dialog):
         self._start_again()
 
     def _lay_out(self, how: str) -> None:
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 1.5)
-        self._listener.setFont(font)
         self._listener.setMinimumSize(560, 150)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(*[widgets.MARGIN] * 4)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -22,16 +21,12 @@ MARGIN, SPACING = 20, 10
 
 
 class Dialog(QDialog):
-    """Looks like the window that opened it."""
+    """One that another window opened is deleted when it closes."""
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
-        if parent is not None:
-            self.setFont(parent.font())
-            self.setPalette(parent.palette())
-            self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, parent is not None)
 
 
 def label(text: str = "", *, muted: bool = False, bold: bool = False) -> QLabel:
@@ -39,12 +34,8 @@ def label(text: str = "", *, muted: bool = False, bold: bool = False) -> QLabel:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
     widget.setWordWrap(True)
-    if muted:
-        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-    if bold:
-        font = QFont()
-        font.setBold(True)
-        widget.setFont(font)
+    widget.setProperty("muted", muted)
+    widget.setProperty("bold", bold)
     return widget
 
 
@@ -66,6 +57,7 @@ def text_box(name: str) -> QPlainTextEdit:
 def row(*widgets: QWidget | None) -> QHBoxLayout:
     """None is a gap that takes up the spare room."""
     layout = QHBoxLayout()
+    layout.setSpacing(SPACING)
     for widget in widgets:
         if widget is None:
             layout.addStretch()
@@ -76,7 +68,6 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
 
 def confirm(parent: QWidget, question: str, yes: str, then: Callable[[], object]) -> None:
     box = QMessageBox(parent)
-    box.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("Foretype")
     box.setTextFormat(Qt.TextFormat.PlainText)

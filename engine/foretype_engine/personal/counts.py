@@ -38,6 +38,14 @@ class Word(NamedTuple):
     hold: int = FREE
     """It is offered only once more letters than this are typed."""
 
+    @property
+    def share(self) -> float:
+        """How often it is written with its capitals, where there is a choice."""
+        return self.capitals / self.inside if self.inside else 1.0
+
+    def usual_spelling(self, word: str) -> str:
+        return self.spelling if self.spelling and self.share > 0.5 else word
+
     def plus(self, new: "Word", clock: int) -> "Word":
         """This record after a lesson that began at `clock`."""
         if new.spelling == self.spelling or not new.spelling:

@@ -105,5 +105,4 @@ class Lexicon(Followers):
 
     def _note_spelling(self, word: str, record: Word) -> None:
         if record.spelling:
-            share = record.capitals / record.inside if record.inside else 1.0
-            self.spellings[word] = (record.spelling, share, record.inside)
+            self.spellings[word] = (record.spelling, record.share, record.inside)

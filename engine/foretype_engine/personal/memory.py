@@ -14,10 +14,11 @@ from foretype_engine.personal.lesson import Lesson, Reader
 from foretype_engine.personal.lexicon import Lexicon
 from foretype_engine.personal.link import Link
 from foretype_engine.personal.store import Store
-from foretype_engine.text import LINE, fold
+from foretype_engine.text import LINE, WORD, fold
 
 if TYPE_CHECKING:
-    from foretype_engine.lsa import Floats, Topics
+    from foretype_engine.arrays import Array
+    from foretype_engine.lsa import Topics
     from foretype_engine.model import Model
 
 # So many words are read at start, whatever the store holds. Rarer and older ones are looked up
@@ -60,8 +61,10 @@ class Personal:
             self._link.write(reader.lesson)
 
     def forget(self, word: str) -> None:
-        self._link.write(fold(word))
-        self.refresh()
+        """Given a phrase, only stops offering that phrase."""
+        if all(WORD.fullmatch(part) for part in word.split(" ")):
+            self._link.write(fold(word))
+            self.refresh()
 
     def close(self) -> None:
         self._link.close()
@@ -92,7 +95,7 @@ class Personal:
     def recent(self, prefix: str, count: int) -> list[str]:
         return self._lexicon.recent(prefix, count)
 
-    def vector(self, word: str, topics: Topics, ids: Mapping[str, int]) -> Floats | None:
+    def vector(self, word: str, topics: Topics, ids: Mapping[str, int]) -> Array | None:
         """A new word's topic, folded into a model's space from the words written near it.
 
         The store keeps those words rather than the vector, so a new model loses nothing.
@@ -110,13 +113,15 @@ class Personal:
     def phrase(self, tokens: Sequence[str], word: str) -> tuple[list[str], float] | None:
         """The words that habitually follow `word` here, and how likely all of them are."""
         found = phrases.continuation([*tokens[-ORDER:], word], self.followers, self._blocked)
-        return found and ([self._spelling(word) for word in found[0]], found[1])
+        if not found or " ".join([word, *found[0]]) in self._blocked:
+            return None
+        return [self._spelling(word) for word in found[0]], found[1]
 
     def _spelling(self, word: str) -> str:
-        spelling, share, _ = self.spellings.get(word, ("", 0.0, 0))
-        if share > 0.5:
-            return spelling
-        return word if spelling else self._dictionary.spelling(word)
+        record = self._lexicon.records.get(word)
+        if record and (record.inside or record.spelling):
+            return record.usual_spelling(word)
+        return self._dictionary.spelling(word)
 
     def _after(self, context: str) -> Followers:
         followers = self._contexts.get(context)
@@ -149,7 +154,7 @@ class Personal:
                 records.pop(word, None)
         self._lexicon = Lexicon(records, None if self._has_all_words else self._other_words)
         self._contexts: dict[str, Followers] = {}
-        self._vectors: dict[tuple[str, Topics], tuple[Followers, Floats | None]] = {}
+        self._vectors: dict[tuple[str, Topics], tuple[Followers, Array | None]] = {}
         self.last_seen = self._lexicon.last_seen
         self.spellings = self._lexicon.spellings
         self.clock = self._link.state.clock

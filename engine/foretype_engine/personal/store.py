@@ -1,7 +1,7 @@
 """Reading and changing the learned counts, in SQL. Callers explain `database.FAULTS`."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -122,12 +122,15 @@ class Store:
         row = (word, record.uses, _rounded(record.clock), *record[2:])
         self._run("REPLACE INTO words VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def put_context(self, context: str, uses: int, clock: int, counts: Mapping[str, float]) -> None:
-        """Keeps the better-used of this record and the present one."""
+    def join_context(self, context: str, uses: int, clock: int, counts: dict[str, float]) -> None:
+        """Keeps the larger of each count, so that joining the same record twice changes nothing."""
+        for word, count in self.followers(context).items():
+            counts[word] = max(count, counts.get(word, 0.0))
         self._run(
             """INSERT INTO contexts VALUES (?, ?, ?, ?) ON CONFLICT (context) DO UPDATE SET
-            uses = excluded.uses, clock = excluded.clock, followers = excluded.followers""",
-            (context, uses, clock, encode(counts)),
+            uses = max(uses, excluded.uses), clock = max(clock, excluded.clock),
+            followers = excluded.followers""",
+            (context, uses, clock, encode(leading(counts))),
         )
 
     def block(self, entries: Iterable[tuple[bytes, bytes]]) -> None:

@@ -1,0 +1,194 @@
+"""Commands for what is personal: learned words and abbreviations."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from foretype_engine.personal.manage import LearnedWords
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE...")
+@click.option("--from", "sender", default="", metavar="ADDRESS", help="Only this sender's mail.")
+@click.option("--language", metavar="CODE", help="The language, such as en or de.")
+@click.option("--model", type=Path, metavar="MODEL", help="A file from `foretype train`.")
+def learn(files: tuple[Path, ...], sender: str, language: str | None, model: Path | None) -> None:
+    """Learn from your own writing.
+
+    Reads text, Markdown, HTML, .docx, .odt, mbox and .eml files, and folders of them. Quoted
+    replies are left out. If any file can't be read, nothing is learned.
+    """
+    from tqdm import tqdm
+
+    from foretype import config, paths
+    from foretype.engines import open_models
+    from foretype_engine.personal import documents
+
+    models = open_models(config.load(paths.config_file()), model=model, language=language)
+    texts = [text for file in files for text in documents.read(file, sender)]
+    with tqdm(texts, unit=" parts", delay=1, leave=False, disable=None) as progress:
+        count = _learned_words().learn(progress, models)
+    click.echo(f"Learned from {_counted(count, 'word')}.")
+    _mention_waiting()
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+def forget(words: tuple[str, ...]) -> None:
+    """Erase a word from what was learned, and never offer it again.
+
+    `foretype words approve WORD` allows it again.
+    """
+    _learned_words().forget(words)
+    click.echo(f"Forgot {_counted(len(words), 'word')}.")
+
+
+@click.group("words")
+def words_group() -> None:
+    """List, review, export, import or erase the learned words."""
+
+
+@words_group.command("list")
+@click.option("--waiting", is_flag=True, help="List the likely typos that wait for your review.")
+@click.option("--counts", is_flag=True, help="Show how often each word was used.")
+def list_words(waiting: bool, counts: bool) -> None:
+    """List the learned words, the most used first."""
+    entries = [entry for entry in _learned_words().entries() if entry.waiting == waiting]
+    _print_lines(f"{entry.word}\t{entry.uses}" if counts else entry.word for entry in entries)
+    if not waiting:
+        _mention_waiting()
+
+
+@words_group.command()
+def review() -> None:
+    """Go through the words that look like typos."""
+    learned = _learned_words()
+    waiting = [entry for entry in learned.entries() if entry.waiting]
+    if not waiting:
+        click.echo("No words wait for review.")
+    for entry in waiting:
+        question = f"{entry.word} ({_counted(entry.uses, 'use')}): keep, forget, skip or quit?"
+        choices = click.Choice(["k", "f", "s", "q"], case_sensitive=False)
+        answer = click.prompt(question, type=choices, default="s", prompt_suffix=" ")
+        if answer == "q":
+            return
+        if answer != "s":
+            (learned.approve if answer == "k" else learned.forget)([entry.word])
+
+
+@words_group.command()
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+def approve(words: tuple[str, ...]) -> None:
+    """Have a waiting, forgotten or new word offered."""
+    _learned_words().approve(words)
+    click.echo(f"Approved {_counted(len(words), 'word')}.")
+
+
+@words_group.command()
+@click.argument("file", type=Path, default="-")
+def export(file: Path) -> None:
+    """Write all that was learned to FILE, or to standard output."""
+    if str(file) == "-":
+        _print_lines(_learned_words().export())
+    else:
+        _write_private(file, _learned_words().export())
+
+
+@words_group.command("import")
+@click.argument("file", type=Path)
+def import_words(file: Path) -> None:
+    """Add an export, or a list with one word a line."""
+    click.echo(f"Imported {_counted(_learned_words().import_file(file), 'word')}.")
+
+
+@words_group.command()
+@click.confirmation_option("--yes", "-y", prompt="Erase all that Foretype has learned?")
+def erase() -> None:
+    """Erase all that was learned."""
+    _learned_words().erase()
+    click.echo("Erased.")
+
+
+@click.group()
+def abbreviations() -> None:
+    """Import abbreviations. They are kept, and can be edited, in the settings."""
+
+
+@abbreviations.command("import")
+@click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE...")
+def import_abbreviations(files: tuple[Path, ...]) -> None:
+    """Add the plain text matches from espanso's files or folders.
+
+    A short form that you have already keeps its expansion.
+    """
+    from foretype import config, espanso, paths
+
+    matches = espanso.read(list(files))
+    present = config.load(paths.config_file()).abbreviations
+    new = {short: text for short, text in matches.plain.items() if short not in present}
+    if new:
+        config.update(paths.config_file(), {("abbreviations", s): text for s, text in new.items()})
+    for short, text in matches.plain.items():
+        if present.get(short, text) != text:
+            matches.skipped.append(f"{short}: you have another expansion for it")
+    for reason in matches.skipped:
+        _tell(f"Skipped {reason}")
+    click.echo(f"Imported {_counted(len(new), 'abbreviation')}.")
+
+
+def _learned_words() -> LearnedWords:
+    from foretype import paths
+    from foretype_engine.personal.manage import LearnedWords
+
+    return LearnedWords(paths.data_folder(), _tell)
+
+
+def _mention_waiting() -> None:
+    if count := sum(entry.waiting for entry in _learned_words().entries()):
+        _tell(f"{_counted(count, 'likely typo')} held back: see `foretype words review`.")
+
+
+def _tell(notice: str) -> None:
+    click.echo(notice, err=True)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _print_lines(lines: Iterable[str]) -> None:
+    """In UTF-8, whatever the code page, so that the output can be imported."""
+    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+    sys.stdout.buffer.flush()
+
+
+def _write_private(path: Path, lines: Iterable[str]) -> None:
+    """Only its owner can read the file, and a failure leaves an earlier one as it was."""
+    import tempfile
+
+    from foretype.errors import UserError
+
+    if path.exists() and not path.is_file():
+        raise UserError(f"{path}: not a file. Leave it out to write to standard output.")
+    target = path.resolve()
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                file.writelines(f"{line}\n".encode() for line in lines)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from None
+
+
+COMMANDS: list[click.Command] = [learn, forget, words_group, abbreviations]

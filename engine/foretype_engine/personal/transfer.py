@@ -1,0 +1,166 @@
+"""The store as a file of JSON lines, and plain lists of words.
+
+Every line of an export opens with a brace and holds only words and numbers, so a spreadsheet
+finds no formula in it.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from foretype_engine.errors import EngineError
+from foretype_engine.personal.blocklist import HASH_BYTES, SALT_BYTES, BlockList
+from foretype_engine.personal.counts import APPROVED, COMPANY, ORDER, STOP, WAITING, Word
+from foretype_engine.personal.lesson import Lesson
+from foretype_engine.personal.store import Store
+from foretype_engine.text import MARKS, MAX_WORD, WORD, fold, tokens
+from foretype_engine.textfiles import read_text
+
+VERSION = 1
+MAX_BYTES = 300_000_000
+_HEADER = "foretype-words"
+_LARGEST = 10**12
+_JOINED = re.compile(r"[\s-]+")
+
+_dump = json.JSONEncoder(ensure_ascii=False).encode
+
+
+@dataclass
+class Content:
+    """What a file holds, checked."""
+
+    listed: list[str] = field(default_factory=list)
+    clock: int = 0
+    words: dict[str, Word] = field(default_factory=dict)
+    contexts: dict[str, dict[str, float]] = field(default_factory=dict)
+    uses_and_clocks: dict[str, tuple[int, int]] = field(default_factory=dict)
+    hashes: list[tuple[bytes, bytes]] = field(default_factory=list)
+
+
+class _Mistake(Exception):
+    """What is wrong with one line."""
+
+
+def lines(store: Store) -> Iterator[str]:
+    yield _dump({_HEADER: VERSION, "clock": store.state().clock})
+    for word, record in sorted(store.words().items()):
+        yield _dump({"word": word, **record._asdict()})
+    for context, uses, clock, followers in store.contexts():
+        yield _dump({"after": context, "uses": uses, "clock": clock, "followers": followers})
+    for salt, digest in store.hashes():
+        yield _dump({"forgotten": digest.hex(), "salt": salt.hex()})
+
+
+def read(path: Path) -> Content:
+    if path.stat().st_size > MAX_BYTES:
+        raise EngineError(f"{path}: a file of words may take up {MAX_BYTES // 10**6} MB at most")
+    text = read_text(path)
+    take = _take_record if text.lstrip().startswith("{") else _take_listed
+    content = Content()
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            if line.strip():
+                take(line.strip(), content)
+        except _Mistake as mistake:
+            raise EngineError(f"{path}, line {number}: {mistake}. Nothing was imported.") from None
+    return content
+
+
+def join(content: Content, store: Store) -> None:
+    """Adds an export to the store. A word that either has forgotten is forgotten."""
+    if theirs := BlockList(content.hashes):
+        store.block(content.hashes)
+        for word in store.words():
+            if word in theirs:
+                store.drop(word)
+    kept = Lesson(content.words, content.contexts).without(BlockList(store.hashes()))
+    for word, record in kept.words.items():
+        ours = store.word(word) or record
+        better = max(ours, record, key=lambda candidate: candidate.uses)
+        store.put_word(word, better._replace(hold=min(ours.hold, record.hold)))
+    for context, followers in kept.contexts.items():
+        store.join_context(context, *content.uses_and_clocks[context], followers)
+    store.advance_clock(content.clock)
+
+
+def _take_listed(line: str, content: Content) -> None:
+    if line.startswith("#"):
+        return
+    words = _JOINED.split(line)
+    if not all(WORD.fullmatch(word) and len(word) <= MAX_WORD for word in words):
+        raise _Mistake(f"expected a word of up to {MAX_WORD} letters, with no digits or symbols")
+    content.listed += [tokens(word)[0] for word in words]
+
+
+def _take_record(line: str, content: Content) -> None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    match record:
+        case {"foretype-words": version}:
+            if version != VERSION:
+                raise _Mistake("this export is from another version of Foretype")
+            content.clock = _number(record, "clock")
+        case {"word": word}:
+            content.words[_word(word, "word")] = _word_record(record)
+        case {"after": str(after), "followers": dict(followers)} if followers:
+            context = _context(after)
+            content.contexts[context] = dict(map(_follower, followers.items()))
+            content.uses_and_clocks[context] = _number(record, "uses"), _number(record, "clock")
+        case {"forgotten": digest, "salt": salt}:
+            content.hashes.append((_hex(salt, SALT_BYTES), _hex(digest, HASH_BYTES)))
+        case _:
+            raise _Mistake("not a line that `foretype words export` writes")
+
+
+def _word_record(record: dict[str, Any]) -> Word:
+    spelling = record.get("spelling")
+    if spelling != "" and _word(spelling, "spelling") != fold(record["word"]):
+        raise _Mistake('"spelling" must be the same word')
+    inside = _number(record, "inside")
+    return Word(
+        uses=_number(record, "uses", least=1),
+        clock=_number(record, "clock"),
+        spelling=record["spelling"].replace("’", "'"),
+        capitals=_number(record, "capitals", most=inside),
+        inside=inside,
+        hold=_number(record, "hold", least=APPROVED, most=WAITING),
+    )
+
+
+def _number(record: dict[str, Any], name: str, least: int = 0, most: int = _LARGEST) -> int:
+    value = record.get(name)
+    if type(value) is not int or not least <= value <= most:
+        raise _Mistake(f'"{name}" must be a whole number from {least} to {most}')
+    return value
+
+
+def _word(value: object, name: str) -> str:
+    # Lower case can be longer: İ becomes i and a dot.
+    if not (isinstance(value, str) and len(value) <= 2 * MAX_WORD and WORD.fullmatch(value)):
+        raise _Mistake(f'"{name}" must hold only words of letters and apostrophes')
+    return fold(value)
+
+
+def _context(after: str) -> str:
+    parts = after.split(" ")
+    if len(parts) > ORDER:
+        raise _Mistake(f'"after" holds more than {ORDER} words')
+    return " ".join(p if p in MARKS or p == COMPANY else _word(p, "after") for p in parts)
+
+
+def _follower(item: tuple[str, Any]) -> tuple[str, float]:
+    word, count = item
+    if type(count) not in (int, float) or not 0 <= count <= _LARGEST:
+        raise _Mistake('"followers" must give each word a count')
+    return word if word == STOP else _word(word, "followers"), count
+
+
+def _hex(value: object, length: int) -> bytes:
+    if not (isinstance(value, str) and re.fullmatch(f"[0-9a-f]{{{2 * length}}}", value)):
+        raise _Mistake(f'"forgotten" and "salt" must be {2 * length} hexadecimal digits')
+    return bytes.fromhex(value)

@@ -5,7 +5,11 @@ from foretype.scripts.steps import parse
 from foretype_engine.suggestion import Suggestion
 from foretype_engine.text import current_word, fold
 
-WORDS = ["the", "you", "and", "to", "a", "hello", "help", "her", "helmet", "helper", "much", "music", "must", "thank", "very", "word", "world", "work", "London", "don't", "für", "café", "one", "two", "three", "four", "please", "send", "report", "ls", "cat", "is", "this", "l'", "homme", "I"]
+_WORDS = """
+    the you and to a hello help her helmet helper much music must thank very word world work
+    London don't für café one two three four please send report ls cat is this l' homme I
+"""
+WORDS = _WORDS.split()
 
 
 class WordList:

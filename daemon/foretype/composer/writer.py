@@ -41,6 +41,11 @@ class Writer:
     def _keys(self) -> Keys:
         return self.field.settings.keys
 
+    @property
+    def has_just_picked(self) -> bool:
+        pick = self._standing_pick()
+        return pick is not None and pick.loose_space
+
     def deadlines(self) -> list[float | None]:
         """When the meaning of a key changes with no key pressed."""
         return [self._tremor[1], self._suggester.completes_at(self.field)]

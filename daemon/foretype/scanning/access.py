@@ -41,6 +41,10 @@ class Access:
         return frozenset({select, step} - {""}) if select else frozenset()
 
     @property
+    def latched(self) -> set[str]:
+        return self._board.latched
+
+    @property
     def deadline(self) -> float | None:
         return self._scanner.deadline if self.switches else None
 

@@ -38,14 +38,14 @@ class Board:
         self.page = layout.HOME
         self._emit = emit
         self._rest = rest
-        self._latched: set[str] = set()
+        self.latched: set[str] = set()
         self._capital = False
 
     def buttons(
         self, pages: layout.Layout, field: Field, shown: Shown | None, letters: tuple[str, ...]
     ) -> Buttons:
-        self._capital = ("shift" in self._latched) != (
-            "caps" in self._latched or _starts_sentence(field)
+        self._capital = ("shift" in self.latched) != (
+            "caps" in self.latched or _starts_sentence(field)
         )
         rows: list[tuple[Button, ...]] = []
         for row in pages.get(self.page, pages[layout.HOME]):
@@ -85,7 +85,7 @@ class Board:
             cell = Cell(layout.COMMANDS[name], "action")
             return Button(name, cell, partial(self._command, name))
         if name in layout.LATCHES:
-            cell = Cell(layout.LATCHES[name], "action", latched=name in self._latched)
+            cell = Cell(layout.LATCHES[name], "action", latched=name in self.latched)
             return Button(name, cell, partial(self._latch, name))
         if name.startswith("page:"):
             cell = Cell(layout.PAGE_LABELS.get(name[5:], name[5:]), "action")
@@ -100,16 +100,16 @@ class Board:
 
     def _key(self, name: str, writer: Writer, time: float) -> None:
         key = parse_key(name)
-        held = key.modifiers | {layout.LATCHES[latch] for latch in self._latched - {"caps"}}
+        held = key.modifiers | {layout.LATCHES[latch] for latch in self.latched - {"caps"}}
         if key.text and held <= {"Shift"}:
             writer.send(Key(key.name, self._cased(key.text)), time)
         else:
             writer.send(parse_key(chords.chord("+".join([*held, key.name]))), time)
-        self._latched &= {"caps"}
+        self.latched &= {"caps"}
 
     def _pick(self, shown: Shown | None, slot: int, writer: Writer, time: float) -> None:
-        writer.choose(shown, slot, time, capital="shift" in self._latched)
-        self._latched &= {"caps"}
+        writer.choose(shown, slot, time, capital="shift" in self.latched)
+        self.latched &= {"caps"}
 
     def _phrase(self, phrase: str, writer: Writer, time: float) -> None:
         gap = " " if current_word(writer.field.tracker.text) else ""
@@ -117,7 +117,7 @@ class Board:
         self.page = layout.HOME
 
     def _latch(self, name: str, _writer: Writer, _time: float) -> None:
-        self._latched ^= {name}
+        self.latched ^= {name}
 
     def _turn(self, page: str, _writer: Writer, _time: float) -> None:
         self.page = page

@@ -7,6 +7,7 @@ from typing import Any
 
 from foretype import config_check
 from foretype.composer.messages import Reconfigured, Speak
+from foretype.scripts.raw_keys import RawKeys
 from foretype.scripts.session import Session
 from foretype.scripts.switch_user import highlighted
 from foretype.views import CellChosen, EntryClicked
@@ -30,6 +31,7 @@ class Failed(Exception):
 class Actions:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._raw: RawKeys | None = None
 
     def focus(self, kind: str, app: str = "editor", *details: str) -> None:
         """focus prose|line|secret|unknown [APP [readable|unreadable|table|fullscreen]...]"""
@@ -53,6 +55,17 @@ class Actions:
     def up(self, key: str) -> None:
         """up KEY"""
         self._session.up(key)
+
+    def layout(self, name: str, variant: str = "") -> None:
+        """layout NAME [VARIANT]"""
+        self._raw = RawKeys(name, variant)
+
+    def code(self, code: str, *more: str) -> None:
+        """code [+|-]NUMBER..."""
+        self._raw = self._raw or RawKeys("us")
+        for each in (code, *more):
+            for down in {"+": [True], "-": [False]}.get(each[:1], [True, False]):
+                self._raw.send(self._session, _number(each.lstrip("+-")), down=down)
 
     def switch(self, name: str = "select") -> None:
         """switch [select|step]"""

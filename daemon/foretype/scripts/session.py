@@ -104,8 +104,8 @@ class Session:
         name = (
             chords.switch(key.name) if len(key.name) == 1 and key.name.isprintable() else key.name
         )
-        self._send(name, key, down=True)
-        self._send(name, key, down=False)
+        self.send(name, key, down=True)
+        self.send(name, key, down=False)
 
     def click(self, offset: int | None = None) -> None:
         """Click in the field: after `offset` characters, or where the caret is."""
@@ -136,9 +136,9 @@ class Session:
     def _stroke(self, chord: str, *, down: bool) -> None:
         if modifier := _MODIFIER_KEYS.get(chord.removesuffix("_L").removesuffix("_R")):
             (self._modifiers.add if down else self._modifiers.discard)(modifier)
-            self._send(chord, None, down=down)
+            self.send(chord, None, down=down)
         elif chord.startswith(("Button", "Pad")) or chord.endswith("_Lock"):
-            self._send(chords.switch(chord), None, down=down)
+            self.send(chords.switch(chord), None, down=down)
         else:
             plain = parse_key(chords.chord(chord))
             held = self._modifiers | plain.modifiers
@@ -146,9 +146,10 @@ class Session:
                 key = typed(plain.text.upper() if held else plain.text)
             else:
                 key = parse_key(chords.chord("+".join([*held, plain.name])))
-            self._send(chords.switch(plain.name), key, down=down, written=plain.chord)
+            self.send(chords.switch(plain.name), key, down=down, written=plain.chord)
 
-    def _send(self, name: str, key: Key | None, *, down: bool, written: str = "") -> None:
+    def send(self, name: str, key: Key | None, *, down: bool, written: str = "") -> None:
+        """One stroke of the key or button called `name`, which decodes to `key`."""
         received = len(self.backend.received)
         button = int(name[6:]) if name.startswith("Button") else 0
         self.backend.stroke(name, key, down=down, button=button)

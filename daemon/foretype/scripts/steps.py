@@ -11,6 +11,7 @@ from foretype.errors import UserError
 from foretype.scripts.actions import STEPS, Actions, Failed
 from foretype.scripts.session import Session
 from foretype_engine.textfiles import read_text
+from foretype_platform.backend import BackendError
 
 STEP_MS = 500
 MOST_BYTES = 16 << 20
@@ -43,7 +44,7 @@ class Script:
             waited = waits
             try:
                 step.action(actions, *step.arguments)
-            except (Failed, ValueError) as error:
+            except (Failed, ValueError, BackendError) as error:
                 raise ScriptError(f"{self.name}, line {step.line}: {error}") from None
         if not waited:
             session.wait(STEP_MS)

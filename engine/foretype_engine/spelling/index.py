@@ -1,0 +1,69 @@
+"""Words as sorted numbers, so that hundreds of prefixes can be looked up in one call.
+
+A key holds a word's first twelve letters at five bits each, the first letter highest.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foretype_engine.arrays import Array
+
+LETTERS = 12
+BITS = 5
+CODES = 1 << BITS
+SHIFTS = [BITS * (LETTERS - 1 - place) for place in range(LETTERS)]
+WIDTHS = [1 << BITS * (LETTERS - length) for length in range(LETTERS + 1)]
+"""How many keys begin with the same so many letters."""
+
+_OTHER = CODES - 1
+_PLANE = 0x10000
+
+
+class Alphabet:
+    """Numbers a list's commonest letters from 1. The rest share the last number."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        points = _code_points(words)
+        counts = np.bincount(points[:: len(words) // 5000 + 1].ravel())
+        counts[0] = 0
+        common = sorted(np.argsort(-counts)[: min(np.count_nonzero(counts), _OTHER - 1)].tolist())
+        self.codes = {chr(point): code for code, point in enumerate(common, 1)}
+        table = np.full(_PLANE, _OTHER, np.uint8)
+        table[[0, *common]] = range(len(common) + 1)
+        self.rows: Array = table.take(points, mode="clip")
+        """The codes of each word of the list, padded with 0."""
+
+    def encode(self, word: str) -> list[int]:
+        return [self.codes.get(letter, _OTHER) for letter in word[:LETTERS]]
+
+
+class Index:
+    """Some words of a list in the order of their keys."""
+
+    def __init__(self, alphabet: Alphabet, ids: Array, priors: Array) -> None:
+        keys = np.zeros(len(ids), np.int64)
+        for column in alphabet.rows[ids].T:
+            keys <<= BITS
+            keys |= column
+        order = keys.argsort(kind="stable")
+        self.keys: Array = keys[order]
+        self.ids: Array = ids[order]
+        self.priors: Array = priors[self.ids]
+
+    def span(self, codes: Sequence[int]) -> tuple[int, int]:
+        """Where the words that begin so are."""
+        first = key(codes)
+        start, stop = self.keys.searchsorted((first, first + WIDTHS[len(codes)])).tolist()
+        return start, stop
+
+
+def key(codes: Sequence[int]) -> int:
+    number = 0
+    for code in codes:
+        number = number << BITS | code
+    return number * WIDTHS[len(codes)]
+
+
+def _code_points(words: Sequence[str]) -> Array:
+    return np.array(words, f"U{LETTERS}").view(np.uint32).reshape(-1, LETTERS)

@@ -1,0 +1,75 @@
+"""From probabilities to what is shown: the list that saves the most keys, and the next letters."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from foretype_engine import casing
+from foretype_engine.arrays import largest
+from foretype_engine.document import Query
+from foretype_engine.mix import Mix
+from foretype_engine.model import Model
+from foretype_engine.paper_engines import Scorer
+
+_USUAL_COUNT = 5
+# The keys that listing a word now saves, by how many letters it still lacks. It levels off,
+# because a long word that is left out will most likely be listed a letter or two later.
+_WORTH = np.array([0.5, 0.7, 1.0, 1.1, 1.15, 1.2])
+_PAPER_CANDIDATES = 128
+_OTHER_WORDS = 0.8
+
+
+def by_keys_saved(
+    query: Query, mix: Mix, count: int, spare: int, written: Callable[[str], str | None]
+) -> list[str]:
+    """The embedded engine's list. `written` may turn texts down, `spare` of them as a rule."""
+    scored = mix.score(query, breadth=max(1, (count + spare + 3) // _USUAL_COUNT))
+    lacking = np.fromiter(map(len, scored.words), np.intp, len(scored.words)) - len(query.prefix)
+    values = scored.probabilities * _WORTH.take(lacking, mode="clip")
+    offers: list[tuple[float, str]] = []
+    for place in (-values).argsort(kind="stable").tolist():
+        value = values.item(place)
+        if len(offers) >= count and (not count or value <= -sorted(offers)[count - 1][0]):
+            break
+        for spelling, share in mix.spellings(query, scored, place):
+            if text := written(spelling):
+                offers.append((-value * share, text))
+    return [text for _, text in sorted(offers)[:count]]
+
+
+def by_paper(query: Query, model: Model, scorer: Scorer) -> Iterator[str]:
+    """The words in the order that one of the papers' engines puts them."""
+    vocabulary = model.vocabulary
+    ids = (vocabulary.ids.get(token, 0) for token in query.document.tokens())
+    low, high = vocabulary.span(query.prefix)
+    scores = scorer.scores([i for i in ids if i >= vocabulary.first_word], low, high)
+    offered = np.flatnonzero(np.isfinite(scores))
+    best = offered[largest(scores[offered], _PAPER_CANDIDATES)]
+    for word in (low + best[np.argsort(-scores[best], kind="stable")]).tolist():
+        usual = float(vocabulary.capitals[word])
+        ways = casing.spellings(
+            query, vocabulary.words[word], vocabulary.marked(word), usual, usual
+        )
+        yield max(ways, key=lambda way: way[1])[0]
+
+
+def next_letters(query: Query, mix: Mix) -> dict[str, float]:
+    """The ranker's probabilities for the leading words, and the n-grams' for all the others."""
+    vocabulary, ngrams, at = mix.model.vocabulary, mix.model.ngrams, len(query.prefix)
+    scored = mix.score(query, breadth=2)
+    rest = ngrams.distribution(ngrams.context(query.tokens))
+    low, high = vocabulary.span(query.prefix)
+    total = float(rest[low:high].sum(dtype=np.float64))
+    rest[scored.ids[scored.ids >= 0]] = 0
+    letters: dict[str, float] = {}
+    while low < high:
+        start = vocabulary.words[low][: at + 1]
+        end = vocabulary.span(start)[1] if len(start) > at else low + 1
+        # The ranker knows more than the n-grams do, so the words that it left out count for less.
+        letters[start[at:]] = _OTHER_WORDS * float(rest[low:end].sum()) / total
+        low = end
+    leading = 1 - sum(letters.values())
+    for word, probability in zip(scored.words, scored.probabilities.tolist(), strict=True):
+        letters[word[at : at + 1]] = letters.get(word[at : at + 1], 0) + leading * probability
+    letters.pop("", None)
+    return dict(sorted(letters.items(), key=lambda item: -item[1]))

@@ -1,0 +1,100 @@
+"""The embedded engine: every source's evidence, weighed by the ranker."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from foretype_engine import casing, ranker
+from foretype_engine.arrays import Array
+from foretype_engine.document import Query
+from foretype_engine.evidence import BLEND, CAPITAL, FEATURES, LOWER, Evidence
+from foretype_engine.model import SHIPPED, Model
+from foretype_engine.personal import Personal
+from foretype_engine.text import capitalise
+
+RANKER = SHIPPED / "embedded.ranker"
+_PLACES_KEPT = 16
+
+
+@dataclass(slots=True)
+class Scored:
+    words: list[str]
+    """Folded."""
+    ids: Array
+    """-1 for a word that only the user or the document has."""
+    features: Array
+    probabilities: Array
+    """They sum to 1."""
+    capitals: Array
+    """The probability that each word has its capitals here."""
+
+
+def starting_scores(features: Array) -> Array:
+    """The log probability of each word in lower case and with capitals, before the ranker."""
+    return features[..., BLEND, None] + features[..., CAPITAL : LOWER + 1][..., ::-1]
+
+
+class Mix:
+    def __init__(self, model: Model, personal: Personal) -> None:
+        self.model, self.personal = model, personal
+        self.ranker = ranker.load(RANKER, FEATURES)
+        self._evidence: dict[tuple[str, int], Evidence] = {}
+        self._revision = -1
+
+    def refresh(self, revision: int) -> None:
+        """To be called before each query, with the personal store's revision."""
+        if revision != self._revision:
+            self._revision = revision
+            self._evidence.clear()
+
+    def score(self, query: Query, extra: Iterable[int] = (), breadth: int = 1) -> Scored:
+        """The likely words that start with the prefix, after any `extra` ids."""
+        vocabulary, evidence = self.model.vocabulary, self._evidence_at(query)
+        lower, capital = casing.likelihoods(query)
+        words = [vocabulary.words[i] for i in extra]
+        words = list(dict.fromkeys(words + evidence.candidates(query.prefix, lower < 1, breadth)))
+        ids = np.fromiter(map(vocabulary.ids.get, words, repeat(-1)), np.intp, len(words))
+        if not words:
+            return Scored(words, ids, np.empty((0, len(FEATURES))), np.empty(0), np.empty(0))
+        features = evidence.features(words, ids)
+        scores = self.ranker(features) + starting_scores(features)
+        chances = np.exp(scores - scores.max(), dtype=np.float64)
+        with_capital = capital * chances[:, 1]
+        probabilities = lower * chances[:, 0] + with_capital
+        capitals = with_capital / probabilities
+        return Scored(words, ids, features, probabilities / probabilities.sum(), capitals)
+
+    def spell(
+        self, query: Query, scored: Scored, probabilities: Array
+    ) -> Iterator[tuple[str, float]]:
+        """Each way to write each word, and its probability; the likeliest words first."""
+        for place in (-probabilities).argsort(kind="stable").tolist():
+            for text, share in self.spellings(query, scored, place):
+                yield text, share * float(probabilities[place])
+
+    def spellings(self, query: Query, scored: Scored, place: int) -> list[tuple[str, float]]:
+        word = scored.words[place]
+        usual = 2.718282 ** scored.features.item(place, CAPITAL)
+        marked = self._marked(query, word, scored.ids.item(place))
+        return casing.spellings(query, word, marked, usual, scored.capitals.item(place))
+
+    def _marked(self, query: Query, word: str, number: int) -> str:
+        """The word with its capitals, as the user has it, or else the model."""
+        if number < 0 or query.document.capitals.get(word):
+            seen = query.document.spelling(word)
+            if seen and (number < 0 or not seen.isupper() or len(word) < 5):
+                return seen
+        spelling, share, _ = self.personal.spellings.get(word, ("", 0.0, 0))
+        if spelling and (number < 0 or share > 0.5):
+            return spelling
+        return self.model.vocabulary.marked(number) if number >= 0 else capitalise(word)
+
+    def _evidence_at(self, query: Query) -> Evidence:
+        key = query.before, query.document.version
+        if key not in self._evidence:
+            if len(self._evidence) >= _PLACES_KEPT:
+                self._evidence.clear()
+            self._evidence[key] = Evidence(query, self.model, self.personal)
+        return self._evidence[key]

@@ -1,0 +1,74 @@
+"""The model file: a JSON header and plain arrays, mapped into memory and never executed.
+
+magic | format version | CRC-32 of the rest | header length | header | arrays, 64-byte aligned
+"""
+
+import json
+import mmap
+import os
+import struct
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from foretype_engine.arrays import Array, Arrays
+from foretype_engine.errors import EngineError
+
+VERSION = 1
+_MAGIC = b"FORETYPE"
+_START = struct.Struct("<8sIII")
+_ALIGNMENT = 64
+
+
+def write(path: Path, facts: Mapping[str, Any], arrays: Arrays) -> None:
+    """Write the whole file or, if anything interrupts, leave `path` as it was."""
+    places = {}
+    body = bytearray()
+    for name, array in arrays.items():
+        places[name] = {"type": array.dtype.str, "shape": array.shape, "offset": len(body)}
+        body += array.tobytes() + bytes(-array.nbytes % _ALIGNMENT)
+    header = json.dumps({"facts": facts, "arrays": places}).encode()
+    header += b" " * (-(_START.size + len(header)) % _ALIGNMENT)
+    start = _START.pack(_MAGIC, VERSION, zlib.crc32(body, zlib.crc32(header)), len(header))
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines([start, header, body])
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+    """The facts and the read-only arrays that `write` was given."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(_START.size)
+            if len(start) < _START.size or not start.startswith(_MAGIC):
+                raise EngineError(f"{path}: not a Foretype model; `foretype train` makes one")
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError as error:
+        raise EngineError(f"{path}: can't open the model: {error.strerror}") from None
+    _, version, checksum, header_length = _START.unpack(start)
+    if version != VERSION:
+        raise EngineError(
+            f"{path}: model format {version}, but this Foretype reads {VERSION}; train it again"
+        )
+    damaged = EngineError(f"{path}: the model is damaged or cut short")
+    if zlib.crc32(memoryview(data)[_START.size :]) != checksum:
+        raise damaged
+    body = _START.size + header_length
+    try:
+        header = json.loads(data[_START.size : body])
+        return header["facts"], {
+            name: np.ndarray(place["shape"], place["type"], data, body + place["offset"])
+            for name, place in header["arrays"].items()
+            if np.dtype(place["type"]).kind in "biuf"
+        }
+    except (ValueError, TypeError, KeyError):
+        raise damaged from None

@@ -1,0 +1,50 @@
+"""Slurs and obscenities. A slip of the finger must not put one in a message, so none is offered
+until the user has written it. Words that are mostly innocent, anatomical or names are left out."""
+
+import re
+from collections.abc import Callable
+
+# Patterns of whole folded words. The English ones hold in every language, which all borrow them.
+_ENGLISH = r"""
+    .*(fuck|fck|fuk[ce]|cunt(?!horpe)|bitch|whore(?!h)|nigg(?!l|ard)|faggot|asshole|arsehole).*
+    (bull|horse|dip|bat|ape|chicken|jack|dog)?shit(?!ake|tim).* shat .*cocksuck.* slut.* twat.*
+    (dumb|jack|smart|fat|bad|kick|half)?(ass|arse)(es|s|ed)? ass(hat|wipe)s? wank(?!el).* tossers?
+    cocks? dicks? dick(head|wad|ish)s? pricks? puss(y|ies) tits? titt(y|ies) boob(s|ies)? jizz.*
+    cum(s|ming|shots?)? (blow|hand|rim)jobs? dildoe?s? boners? bollock.* bugger(s|ed|ing|y)?
+    piss.* bastards? douche.* goddam.* skank.* hoes milfs? porno?s? hentai gangbang.* circlejerk.*
+    fuk af wtf stfu gtfo ffs omfg lmfao mofos? schlongs? poontang
+    fags? fagg.* dykes? homos lesbos? trann(y|ies) shemales? poof(s|ters?) sodomites?
+    retard(s|ed)? (lib)?tards? spaz.* spastics? mongoloids? midgets?
+    negro(es|id)? negress.* coons? dark(y|ie|ies) jigaboos? sambos? pickaninn.* golliwogs? wogs?
+    kaffirs? chinks? chinky chinam[ae]n gooks? japs? coolies? pakis? (rag|towel)heads?
+    spics? spicks? wetbacks? beaners? dago(s|es)? wops? polacks? krauts? honk(y|ies)
+    kikes? yids? hymies? redskins? squaws? injuns? gyp(ped|po|pos) pikeys? mulatto(s|es)?
+"""
+_OTHERS = {
+    "de": r"""
+        (ge|ver)?fick.* .*fotzen? .*arschl[oö]ch.* arsch ärsche .*schei(ß|ss).* beschissen.* .*wichs.*
+        hure huren.* nutten? schlampen? titten? schwuchteln? neger.* kanaken? zigeuner.* spasti?s?
+        missgeburt.* kack.* verpiss.*
+    """,
+    "fr": r"""
+        putains? putes? merd(e|es|eux|euse|ique|ier) emmerd.* cons? connes? connards? connasses?
+        salopes? salauds? salopards? encul.* enfoirés? niqu(e|er|é|ez) foutre couill.* bites? culs?
+        chi(er|ant|ante) branl(er|eur|ette)s? pédés? gouines? tapettes? nègres? négresses?
+        bougnoules? youpins? bicots? chinetoques?
+    """,
+    "es": r"""
+        put[ao]s? hijoputas? mierdas? jod(er|e|es|an|as|id[ao]s?) coños? cojones cabr[oó]n(es|a|as)?
+        gilipolla.* pendej.* ching(?!ton).* foll(ar|ando|ado|ó) pollas? vergas? culos? carajo
+        maric(a|as|ón|ones) bolleras? sudacas? negratas? subnormal(es)? cag(ar|o|ada|ado|ó)
+    """,
+}
+# Everyday words of other languages that the English patterns would catch.
+_INNOCENT = {"de": {"dick", "dicks", "kraut"}, "es": {"negro"}}
+
+
+def matcher(language: str) -> Callable[[str], bool]:
+    """A test of folded words."""
+    patterns = (_ENGLISH + _OTHERS.get(language, "")).split()
+    matches = re.compile(f"(?:{'|'.join(patterns)})(?:'s)?").fullmatch
+    innocent = _INNOCENT.get(language, set())
+    return lambda word: matches(word) is not None and word not in innocent

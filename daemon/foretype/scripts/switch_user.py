@@ -150,7 +150,7 @@ class _User:
     def _best_suggestion(self, text: str, target: str) -> list[Place]:
         shown = self._session.composer.suggester.lists.current
         slots = [place for place, button in self._buttons() if button.name == "suggestion"]
-        furthest, best = len(text), []
+        furthest, best = len(text) + 1, []
         for place, each in zip(slots, shown.suggestions if shown else (), strict=False):
             start = len(text) - each.replaces
             gap = " " if not each.replaces and text.endswith(tuple(CLOSING)) else ""
@@ -158,7 +158,7 @@ class _User:
             if not target.startswith(gap + each.text, start) or target[end].isalpha():
                 continue
             reach = end + (target[end] == " ") - (target[end] not in " " + _TAKES_THE_SPACE)
-            if reach > furthest + 1:
+            if reach > furthest:
                 furthest, best = reach, [place]
         return best
 

@@ -16,40 +16,31 @@ Row = tuple[Array, Array]
 
 
 class Neighbours:
-    """Each word's neighbours, and the unseen successors that they make most likely."""
-
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
+        self._starts = arrays["cf_neighbour_starts"]
+        self._words = arrays["cf_neighbour_words"]
+        self._similarities = arrays["cf_neighbour_values"]
 
     def of(self, word: int) -> Row:
         """The word's neighbours and their weighted similarities."""
-        return self._row("cf_neighbour", word)
-
-    def estimates(self, word: int) -> Row:
-        """Words never seen after `word`, with their mean probability after its neighbours."""
-        return self._row("cf_estimate", word)
+        start, end = self._starts[word : word + 2]
+        return self._words[start:end], self._similarities[start:end].astype(np.float32)
 
     def frequencies(self, word: int, successors: Callable[[int], Row], size: int) -> Array:
-        """The frequency of every word after `word`: counted, else estimated, else NaN.
+        """The frequency of every word after `word`: as counted, or else estimated.
 
         The paper's equation 4: the word's mean rating, plus the mean amount, weighted by
-        similarity, by which the neighbours that rated a successor put it above their own mean.
+        similarity, by which its neighbours put the successor above their own means. A word
+        with no neighbours estimates 0.
         """
-        deviations, weights = np.zeros(size), np.zeros(size)
-        for neighbour, similarity in zip(*self.of(word), strict=True):
-            words, counts = successors(int(neighbour))
-            if len(words):
-                deviations[words] += similarity * (counts - counts.mean())
-                weights[words] += similarity
-        filled = np.full(size, np.nan)
-        np.divide(deviations, weights, out=filled, where=weights > 0)
         words, counts = successors(word)
-        if len(words):
-            filled += counts.mean()
-            filled[words] = counts
+        neighbours, similarities = self.of(word)
+        filled = np.zeros(size)
+        offset = counts.mean() if len(words) and len(neighbours) else 0
+        for neighbour, share in zip(neighbours, similarities / similarities.sum(), strict=True):
+            rated, ratings = successors(int(neighbour))
+            filled[rated] += share * ratings
+            offset -= share * ratings.mean() if len(rated) else 0
+        filled += offset
+        filled[words] = counts
         return filled
-
-    def _row(self, table: str, word: int) -> Row:
-        start, end = self._arrays[f"{table}_starts"][word : word + 2]
-        values = self._arrays[f"{table}_values"][start:end].astype(np.float32)
-        return self._arrays[f"{table}_words"][start:end], values

@@ -80,7 +80,8 @@ def _batches(weights: Array, random: np.random.Generator) -> Array:
 def _spread(cumulative: Array, count: int, random: np.random.Generator) -> Array:
     """One draw from each of `count` equal slices of a distribution, which lessens the noise."""
     points = (np.arange(count) + random.random(count)) / count * cumulative[-1]
-    return np.searchsorted(cumulative[:-1], points, side="right")
+    drawn: Array = cumulative[:-1].searchsorted(points, side="right")
+    return drawn
 
 
 class _Adam:

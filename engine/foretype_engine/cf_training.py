@@ -1,6 +1,5 @@
 """Builds the tables that `cf.Neighbours` reads."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -15,10 +14,9 @@ FULL_OVERLAP = 30
 
 MAX_WORDS = 8_000  # that get neighbours, by frequency
 MAX_CANDIDATES = 2_000  # that can be neighbours
-NEIGHBOURS = 8
-ESTIMATES = 8
+NEIGHBOURS = 8  # on Wikipedia, 30 saved only 0.2 point more
 
-_BLOCK_CELLS = 1 << 22
+_BLOCK = 2048  # words compared at once
 
 
 def train_neighbours(
@@ -27,18 +25,19 @@ def train_neighbours(
     size: int,
     *,
     max_words: int = MAX_WORDS,
-    max_candidates: int = MAX_CANDIDATES,
-    neighbours: int = NEIGHBOURS,
 ) -> dict[str, Array]:
     """The tables, from the word ids of every adjacent pair; `size` is the vocabulary's."""
     counts = sparse.csr_array((np.ones(len(first), np.float32), (first, second)), (size, size))
     ranked = np.argsort(-np.diff(counts.indptr), kind="stable")
-    words, candidates = np.sort(ranked[:max_words]), np.sort(ranked[:max_candidates])
-    similar = _largest(_similar_blocks(counts, words, candidates), neighbours)
-    estimates = _largest(_estimate_blocks(counts, words, candidates, similar), ESTIMATES)
+    words, candidates = np.sort(ranked[:max_words]), np.sort(ranked[:MAX_CANDIDATES])
+    blocks = np.split(words, range(_BLOCK, len(words), _BLOCK))
+    nearest = sparse.vstack([_nearest(counts, block, candidates) for block in blocks], "csr")
+    lengths = np.zeros(size + 1, int)
+    lengths[words + 1] = np.diff(nearest.indptr)
     return {
-        **_table("cf_neighbour", similar, words, candidates, size),
-        **_table("cf_estimate", estimates, words, np.arange(size), size),
+        "cf_neighbour_starts": lengths.cumsum().astype(np.min_scalar_type(nearest.nnz)),
+        "cf_neighbour_words": candidates[nearest.indices].astype(np.min_scalar_type(size)),
+        "cf_neighbour_values": nearest.data.astype(np.float16),
     }
 
 
@@ -66,50 +65,9 @@ def _centred(counts: Any) -> tuple[Any, Any]:
     return centred, seen
 
 
-def _similar_blocks(counts: Any, words: Array, candidates: Array) -> Iterator[Array]:
-    others = counts[candidates]
-    for block in _blocks(len(words), len(candidates)):
-        similar = significant(*similarities(counts[words[block]], others))
-        similar[words[block, None] == candidates] = 0
-        yield similar
-
-
-def _estimate_blocks(counts: Any, words: Array, candidates: Array, similar: Any) -> Iterator[Array]:
-    following, shares = _normalised(counts[candidates]), _normalised(similar)
-    for block in _blocks(len(words), counts.shape[1]):
-        estimates = (shares[block] @ following).toarray()
-        estimates[counts[words[block]].nonzero()] = 0
-        yield estimates
-
-
-def _normalised(matrix: Any) -> Any:
-    return sparse.diags_array(reciprocal(matrix.sum(axis=1))) @ matrix
-
-
-def _blocks(rows: int, columns: int) -> Iterator[slice]:
-    step = max(_BLOCK_CELLS // columns, 1)
-    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
-
-
-def _largest(blocks: Iterable[Array], count: int) -> Any:
-    """The blocks as one sparse matrix that keeps the `count` largest values of each row."""
-    parts = []
-    for block in blocks:
-        kept = min(count, block.shape[1])
-        columns = np.sort(np.argpartition(-block, kept - 1, axis=1)[:, :kept], axis=1)
-        values = np.take_along_axis(block, columns, axis=1)
-        starts = np.arange(len(block) + 1) * kept
-        parts.append(sparse.csr_array((values.ravel(), columns.ravel(), starts), block.shape))
-    matrix = sparse.vstack(parts, format="csr")
-    matrix.eliminate_zeros()
-    return matrix
-
-
-def _table(name: str, matrix: Any, rows: Array, columns: Array, size: int) -> dict[str, Array]:
-    lengths = np.zeros(size + 1, np.uint32)
-    lengths[rows + 1] = np.diff(matrix.indptr)
-    return {
-        f"{name}_starts": lengths.cumsum().astype(np.min_scalar_type(matrix.nnz)),
-        f"{name}_words": columns[matrix.indices].astype(np.min_scalar_type(size)),
-        f"{name}_values": matrix.data.astype(np.float16),
-    }
+def _nearest(counts: Any, words: Array, candidates: Array) -> Any:
+    """A sparse row for each word, with the similarities of its best few candidates."""
+    similar = significant(*similarities(counts[words], counts[candidates]))
+    similar[words[:, None] == candidates] = 0
+    np.put_along_axis(similar, np.argsort(similar, axis=1)[:, :-NEIGHBOURS], 0, axis=1)
+    return sparse.csr_array(similar)

@@ -67,7 +67,7 @@ class Topics:
             return self
         cut = copy(self)
         vars(cut).pop("_halfway_scales", None)
-        cut._vectors = self._vectors[:, :dimensions]
+        cut._vectors = np.ascontiguousarray(self._vectors[:, :dimensions])
         cut._singular, cut._stretch = self._singular[:dimensions], self._stretch[:dimensions]
         norms = _row_norms(cut._vectors, np.ones(dimensions, np.float32))
         cut._scales, cut._lengths = reciprocal(norms), self._lengths * self._scales * norms
@@ -80,9 +80,9 @@ class Topics:
         return vectors
 
     def cosines(self, words: Ids | slice, direction: Array) -> Array:
-        """The cosine of each word with a direction of length one."""
+        """The cosine of each word with a direction of length one, or with each row of several."""
         rows = self._rows[words]
-        cosines: Array = self._vectors.take(rows, axis=0).astype(np.float32) @ direction
+        cosines: Array = direction @ self._vectors.take(rows, axis=0).astype(np.float32).T
         cosines *= self._scales.take(rows)
         return cosines
 
@@ -120,7 +120,9 @@ class Topics:
     def document_cosines(self, words: Ids | slice, document: Array) -> Array:
         """The paper's CAP scores. Words and documents meet half-way, as U √S and V √S."""
         root = np.sqrt(self._singular)
-        cosines = self.cosines(words, unit(document * root) * root / self._stretch)
+        halfway = document * root
+        halfway *= reciprocal(np.linalg.norm(halfway, axis=-1, keepdims=True))
+        cosines = self.cosines(words, halfway * root / self._stretch)
         cosines *= self._halfway_scales[self._rows[words]]
         return cosines
 

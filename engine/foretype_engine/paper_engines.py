@@ -10,6 +10,7 @@ from foretype_engine.cf import Neighbours
 from foretype_engine.errors import EngineError
 from foretype_engine.lsa import SENTENCES, WEIGHTINGS, Topics
 from foretype_engine.model import Model
+from foretype_engine.vocabulary import Vocabulary
 
 NAMES = ("lsa-sos", "lsa-cap", "cf", "bigram")
 
@@ -50,7 +51,7 @@ class Semantic:
 
     def __init__(self, model: Model, topics: Topics, length: int, weighting: str | None) -> None:
         self._topics, self._length, self._weighting = topics, length, weighting
-        self._ties = _tie_breaks(model)
+        self._ties = tie_breaks(model.vocabulary)
 
     def scores(self, context: Sequence[int], lo: int, hi: int) -> Array:
         topics, words, context = self._topics, slice(lo, hi), list(context[-self._length :])
@@ -70,7 +71,7 @@ class Pairs:
 
     def __init__(self, model: Model, neighbours: Neighbours | None) -> None:
         self._model, self._neighbours = model, neighbours
-        self._ties = _tie_breaks(model)
+        self._ties = tie_breaks(model.vocabulary)
         self._previous: int | None = None
         self._scores = self._ties
 
@@ -91,8 +92,7 @@ class Pairs:
         return frequencies
 
 
-def _tie_breaks(model: Model) -> Array:
+def tie_breaks(vocabulary: Vocabulary) -> Array:
     """Too small to outweigh a real score: equals, as with no context, go by word frequency."""
-    counts = model.vocabulary.counts.astype(np.float64)
-    ties: Array = 1e-7 * counts / counts.max(initial=1)
-    return ties
+    ranks = np.argsort(np.argsort(vocabulary.counts, kind="stable"))
+    return 1e-7 * ranks / len(ranks)

@@ -7,7 +7,7 @@ c    1  3  5  3    3
 d    4  1  .  1    2
 """
 
-from math import isnan, sqrt
+from math import sqrt
 
 import numpy as np
 from pytest import approx
@@ -66,11 +66,13 @@ def test_missing_frequency_is_the_mean_plus_the_neighbours_deviation():
     frequencies = neighbours.frequencies(A, successors, 8)
     # 3 + (0.5 × (6 - 4) + 0.25 × (1 - 2)) / 0.75 = 4, and the counted pairs stay as they are.
     assert frequencies[[W, X, Y, Z]] == approx([5, 3, 1, 4])
-    assert isnan(frequencies[B])
+    # No neighbour has this one: 3 + (0.5 × (0 - 4) + 0.25 × (0 - 2)) / 0.75.
+    assert frequencies[B] == approx(-1 / 3, rel=1e-5)
 
 
-def test_word_with_no_successors_has_no_frequencies():
-    assert np.isnan(trained().frequencies(Z, successors, 8)).all()
+def test_word_with_no_neighbours_keeps_its_counts():
+    assert trained().frequencies(C, successors, 8) == approx(COUNTS[C])
+    assert not trained().frequencies(Z, successors, 8).any()
 
 
 def test_corpus_of_one_word_trains():

@@ -81,6 +81,8 @@ _FROM_UNIGRAMS = 6
 _FROM_DOCUMENT = 8
 _FROM_FOLLOWERS = 4
 _FROM_PERSONAL = 5
+# A prefix whose commonest word is rarer than this may be a slip, so corrections are looked for.
+_DOUBTFUL_FREQUENCY = 3e-5
 
 # `blend` is a plain interpolation, which the ranker corrects. A source with `total` uses of its
 # context has the weight limit * total / (total + doubt). Order: the first eight features.
@@ -132,27 +134,27 @@ class Evidence:
         ]
         self._shared = np.array(shared, np.float32)[:, None]
 
-    def candidates(self, prefix: str, capital: bool, breadth: int) -> list[str]:
-        """Folded words that start with the prefix. `breadth` is 1 for a list of five."""
+    def candidates(self, prefix: str, capital: bool, breadth: int) -> tuple[list[str], bool]:
+        """Folded words that start with the prefix, and whether it may well be misspelled."""
         vocabulary, ngrams, personal = self._model.vocabulary, self._model.ngrams, self._personal
         low, high = vocabulary.span(prefix)
         ids = list(ngrams.commonest(low, high, _FROM_UNIGRAMS * breadth, capital))
+        in_doubt = not ids or max(map(ngrams.unigrams.item, ids)) < _DOUBTFUL_FREQUENCY
         if len(ids) < high - low:
             for run, count in zip(self._context, _FROM_NGRAMS, strict=True):
                 if run.end:
                     ids += ngrams.likeliest(run, low, high, count * breadth, capital)
-        words = [vocabulary.words[i] for i in ids]
         seen = self._document.recent(prefix, _FROM_DOCUMENT * breadth)
         for counts in self._document_followers:
             if counts:
                 found = [w for w in counts if w.startswith(prefix) and w not in MARKS]
                 seen += found[: _FROM_FOLLOWERS * breadth]
-        words += [w for w in seen if w in vocabulary.ids or self._is_meant(w)]
+        own = [w for w in seen if w in vocabulary.ids or self._is_meant(w)]
         if personal.clock:
-            words += personal.recent(prefix, _FROM_PERSONAL * breadth)
+            own += personal.recent(prefix, _FROM_PERSONAL * breadth)
             for followers in self._personal_followers:
-                words += followers.top(prefix, _FROM_PERSONAL * breadth)
-        return words
+                own += followers.top(prefix, _FROM_PERSONAL * breadth)
+        return [vocabulary.words[i] for i in ids] + own, in_doubt
 
     def features(self, words: list[str], ids: Array) -> Array:
         """A row for each word and a column for each of FEATURES. Unknown words have the id -1."""

@@ -14,7 +14,7 @@ from foretype_engine.paper_engines import Scorer
 _USUAL_COUNT = 5
 # The keys that listing a word now saves, by how many letters it still lacks. It levels off,
 # because a long word that is left out will most likely be listed a letter or two later.
-_WORTH = np.array([0.5, 0.7, 1.0, 1.1, 1.15, 1.2])
+WORTH = np.array([0.5, 0.7, 1.0, 1.1, 1.15, 1.2])
 _PAPER_CANDIDATES = 128
 _OTHER_WORDS = 0.8
 
@@ -25,7 +25,9 @@ def by_keys_saved(
     """The embedded engine's list. `written` may turn texts down, `spare` of them as a rule."""
     scored = mix.score(query, breadth=max(1, (count + spare + 3) // _USUAL_COUNT))
     lacking = np.fromiter(map(len, scored.words), np.intp, len(scored.words)) - len(query.prefix)
-    values = scored.probabilities * _WORTH.take(lacking, mode="clip")
+    if scored.slips is not None:
+        lacking[scored.slips != 1] = len(WORTH)
+    values = scored.probabilities * WORTH.take(lacking, mode="clip")
     offers: list[tuple[float, str]] = []
     for place in (-values).argsort(kind="stable").tolist():
         value = values.item(place)
@@ -53,13 +55,13 @@ def by_paper(query: Query, model: Model, scorer: Scorer) -> Iterator[str]:
         yield max(ways, key=lambda way: way[1])[0]
 
 
-def next_letters(query: Query, mix: Mix) -> dict[str, float]:
+def next_letters(query: Query, mix: Mix, is_open: Callable[[str], bool]) -> dict[str, float]:
     """The ranker's probabilities for the leading words, and the n-grams' for all the others."""
     vocabulary, ngrams, at = mix.model.vocabulary, mix.model.ngrams, len(query.prefix)
     scored = mix.score(query, breadth=2)
     rest = ngrams.distribution(ngrams.context(query.tokens))
     low, high = vocabulary.span(query.prefix)
-    total = float(rest[low:high].sum(dtype=np.float64))
+    total = float(rest[low:high].sum(dtype=np.float64)) or 1.0
     rest[scored.ids[scored.ids >= 0]] = 0
     letters: dict[str, float] = {}
     while low < high:
@@ -70,6 +72,8 @@ def next_letters(query: Query, mix: Mix) -> dict[str, float]:
         low = end
     leading = 1 - sum(letters.values())
     for word, probability in zip(scored.words, scored.probabilities.tolist(), strict=True):
-        letters[word[at : at + 1]] = letters.get(word[at : at + 1], 0) + leading * probability
-    letters.pop("", None)
-    return dict(sorted(letters.items(), key=lambda item: -item[1]))
+        if word.startswith(query.prefix) and is_open(word):
+            letters[word[at : at + 1]] = letters.get(word[at : at + 1], 0) + leading * probability
+    total = sum(letters.values())
+    likeliest = sorted(letters, key=letters.__getitem__, reverse=True)
+    return {letter: letters[letter] / total for letter in likeliest if letter and letters[letter]}

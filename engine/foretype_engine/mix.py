@@ -1,7 +1,7 @@
 """The embedded engine: every source's evidence, weighed by the ranker."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 import numpy as np
@@ -12,6 +12,7 @@ from foretype_engine.document import Query
 from foretype_engine.evidence import BLEND, CAPITAL, FEATURES, LOWER, Evidence
 from foretype_engine.model import SHIPPED, Model
 from foretype_engine.personal import Personal
+from foretype_engine.spelling import Corrector
 from foretype_engine.text import capitalise
 
 RANKER = SHIPPED / "embedded.ranker"
@@ -25,6 +26,8 @@ class Scored:
     ids: Array
     """-1 for a word that only the user or the document has."""
     features: Array
+    slips: Array | None
+    """The odds of typing the prefix for each word, if some words don't start with it."""
     probabilities: Array
     """They sum to 1."""
     capitals: Array
@@ -40,6 +43,7 @@ class Mix:
     def __init__(self, model: Model, personal: Personal) -> None:
         self.model, self.personal = model, personal
         self.ranker = ranker.load(RANKER, FEATURES)
+        self._corrector = Corrector(model)
         self._evidence: dict[tuple[str, int], Evidence] = {}
         self._revision = -1
 
@@ -50,21 +54,28 @@ class Mix:
             self._evidence.clear()
 
     def score(self, query: Query, extra: Iterable[int] = (), breadth: int = 1) -> Scored:
-        """The likely words that start with the prefix, after any `extra` ids."""
+        """The likely words for the prefix, after any `extra` ids. `breadth` is 1 for five."""
         vocabulary, evidence = self.model.vocabulary, self._evidence_at(query)
-        lower, capital = casing.likelihoods(query)
-        words = [vocabulary.words[i] for i in extra]
-        words = list(dict.fromkeys(words + evidence.candidates(query.prefix, lower < 1, breadth)))
+        found, in_doubt = evidence.candidates(
+            query.prefix, casing.likelihoods(query)[0] < 1, breadth
+        )
+        corrections, odds = self._corrections(query.prefix, in_doubt)
+        words = list(dict.fromkeys([vocabulary.words[i] for i in extra] + found + corrections))
         ids = np.fromiter(map(vocabulary.ids.get, words, repeat(-1)), np.intp, len(words))
         if not words:
-            return Scored(words, ids, np.empty((0, len(FEATURES))), np.empty(0), np.empty(0))
+            return Scored(words, ids, np.empty((0, len(FEATURES))), None, np.empty(0), np.empty(0))
         features = evidence.features(words, ids)
+        slips = None
+        if corrections:
+            by_word = dict(zip(corrections, odds, strict=True))
+            slips = np.fromiter(map(by_word.get, words, repeat(1.0)), np.float64, len(words))
         scores = self.ranker(features) + starting_scores(features)
-        chances = np.exp(scores - scores.max(), dtype=np.float64)
-        with_capital = capital * chances[:, 1]
-        probabilities = lower * chances[:, 0] + with_capital
-        capitals = with_capital / probabilities
-        return Scored(words, ids, features, probabilities / probabilities.sum(), capitals)
+        return Scored(words, ids, features, slips, *_probabilities(query, scores, slips))
+
+    def rescore(self, query: Query, scored: Scored, scores: Array) -> Scored:
+        """The same words with another ranker's scores: a row each, for lower case and capitals."""
+        probabilities, capitals = _probabilities(query, scores, scored.slips)
+        return replace(scored, probabilities=probabilities, capitals=capitals)
 
     def spell(
         self, query: Query, scored: Scored, probabilities: Array
@@ -79,6 +90,12 @@ class Mix:
         usual = 2.718282 ** scored.features.item(place, CAPITAL)
         marked = self._marked(query, word, scored.ids.item(place))
         return casing.spellings(query, word, marked, usual, scored.capitals.item(place))
+
+    def _corrections(self, prefix: str, in_doubt: bool) -> tuple[list[str], list[float]]:
+        if len(prefix) < 2:
+            return [], []
+        ids, odds = (self._corrector.candidates if in_doubt else self._corrector.unmarked)(prefix)
+        return [self.model.vocabulary.words[i] for i in ids], odds
 
     def _marked(self, query: Query, word: str, number: int) -> str:
         """The word with its capitals, as the user has it, or else the model."""
@@ -98,3 +115,13 @@ class Mix:
                 self._evidence.clear()
             self._evidence[key] = Evidence(query, self.model, self.personal)
         return self._evidence[key]
+
+
+def _probabilities(query: Query, scores: Array, slips: Array | None) -> tuple[Array, Array]:
+    """Each word's probability given what was typed of it, and the share of that with capitals."""
+    lower, capital = casing.likelihoods(query)
+    chances = np.exp(scores, dtype=np.float64)
+    with_capital = capital * chances[:, 1]
+    either = lower * chances[:, 0] + with_capital
+    probabilities = either if slips is None else either * slips
+    return probabilities / probabilities.sum(), with_capital / either

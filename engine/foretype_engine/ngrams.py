@@ -105,7 +105,7 @@ class Ngrams:
         return [entry >> ID_SHIFT for entry in entries.take(best).tolist()]
 
     def own(self, context: Context, ids: Array) -> Array:
-        """Each level's own probability of each id, unigrams first: [any case, capital][level][id]."""
+        """Own probabilities by [in any case, with a capital][level, unigrams first][id]."""
         keys = ids.astype(np.uint32) << ID_SHIFT
         found = np.zeros((MAX_ORDER, len(ids)), np.uint32)
         for level, (start, end, _) in enumerate(context, 1):
@@ -125,7 +125,7 @@ class Ngrams:
         return [low + place for place in largest(values, count).tolist()]
 
     def history(self, tokens: Sequence[str]) -> list[int]:
-        """Ids, latest first, as training saw them: START after each sentence, nothing before LINE."""
+        """Ids, latest first, as in training: START opens a sentence, and nothing precedes LINE."""
         ids, unknown = self._vocabulary.ids, self._vocabulary.unknown
         history = []
         for token in reversed([LINE, *tokens[1 - MAX_ORDER :]]):

@@ -22,9 +22,9 @@ _ENGLISH = r"""
 """
 _OTHERS = {
     "de": r"""
-        (ge|ver)?fick.* .*fotzen? .*arschl[oö]ch.* arsch ärsche .*schei(ß|ss).* beschissen.* .*wichs.*
-        hure huren.* nutten? schlampen? titten? schwuchteln? neger.* kanaken? zigeuner.* spasti?s?
-        missgeburt.* kack.* verpiss.*
+        (ge|ver)?fick.* .*fotzen? .*arschl[oö]ch.* arsch ärsche .*schei(ß|ss).* beschissen.*
+        .*wichs.* hure huren.* nutten? schlampen? titten? schwuchteln? neger.* kanaken?
+        zigeuner.* spasti?s? missgeburt.* kack.* verpiss.*
     """,
     "fr": r"""
         putains? putes? merd(e|es|eux|euse|ique|ier) emmerd.* cons? connes? connards? connasses?

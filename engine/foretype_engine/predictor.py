@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -18,7 +18,7 @@ from foretype_engine.mix import Mix
 from foretype_engine.neural import layout
 from foretype_engine.personal import Personal
 from foretype_engine.suggestion import Suggestion
-from foretype_engine.text import MAX_WORD, fold
+from foretype_engine.text import MAX_WORD, WORD, fold
 
 if TYPE_CHECKING:
     from foretype_engine.neural.stage import Stage
@@ -116,13 +116,21 @@ class Predictor:
         vocabularies = (mix.model.vocabulary for mix in self._mixes)
         return any(words.ids.get(folded, 0) >= words.first_word for words in vocabularies)
 
-    def next_letters(self, text: str) -> dict[str, float]:
+    def next_letters(
+        self, text: str, *, app: str = "", skip: Collection[str] = ()
+    ) -> dict[str, float]:
         """How likely each lower-case letter, or an apostrophe, is to be typed next.
 
-        What is missing from 1 is the chance that the word ends here.
+        The words in `skip` are taken not to be meant. What is missing from 1 is the chance that
+        the word ends here.
         """
-        query, language = self._query(text, "")
-        return listing.next_letters(query, self._mixes[language])
+        query, language = self._query(text, app)
+        skipped = set(map(fold, skip))
+        return listing.next_letters(
+            query,
+            self._mixes[language],
+            lambda word: word not in skipped and self._may_offer(word, language),
+        )
 
     def language(self, text: str) -> str:
         """The code of the language that is being written."""
@@ -147,19 +155,18 @@ class Predictor:
 
         def written(text: str) -> str | None:
             """The text as it is to be listed, or None if it may not be."""
-            if not all(self._may_offer(word, language) for word in fold(text).split()):
+            folded = fold(text)
+            parts = [] if folded.isalpha() else WORD.findall(folded)
+            if not all(self._may_offer(word, language) for word in (folded, *parts)):
                 return None
             text = casing.in_users_characters(text, query)
             return None if text == query.typed or text in skip else text
 
-        ranked: Iterable[str]
         if self._scorers:
             ranked = listing.by_paper(query, mix.model, self._scorers[language])
-        elif stage and (answer := stage.rank(query, mix, count + len(skip), wait)) is not None:
-            ranked = (text for text, _ in answer)
-        else:
-            return listing.by_keys_saved(query, mix, count, len(skip), written)
-        return list(islice(filter(None, map(written, ranked)), count))
+            return list(islice(filter(None, map(written, ranked)), count))
+        offers = stage.rank(query, mix, count, len(skip), written, wait) if stage else None
+        return offers or listing.by_keys_saved(query, mix, count, len(skip), written)
 
     def _may_offer(self, word: str, language: int) -> bool:
         if self._personal.is_blocked(word):

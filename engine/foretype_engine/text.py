@@ -34,7 +34,9 @@ _SAME_MARK = {
     **dict.fromkeys("[{", "("),
     **dict.fromkeys("]}", ")"),
     **dict.fromkeys("।۔։።", "."),
-    "…": "...", "؟": "?", "،": ",",
+    "…": "...",
+    "؟": "?",
+    "،": ",",
 }
 _OPENING_QUOTES = "\"'“‘„«¿¡"
 # The full stop after these ends no sentence.

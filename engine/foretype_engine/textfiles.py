@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import math
 import unicodedata
 import zlib
 from collections.abc import Callable
@@ -33,8 +34,9 @@ def decode(data: bytes, name: str) -> str:
     """Bytes as text, like `read_text`. `name` is for the error message."""
     from charset_normalizer import from_bytes  # slow to import, and most commands read no file
 
-    # Threshold 1: text that looks odd, such as a row of symbols, is still text.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # Text that looks odd, such as a row of symbols, is still text, and valid UTF-8 is UTF-8.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise EngineError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252")
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))

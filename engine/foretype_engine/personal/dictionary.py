@@ -44,14 +44,13 @@ class Dictionary:
         """How far to trust a folded word that isn't in the dictionary: a value of Word.hold."""
         if self._is_possessive(word):
             return FREE
-        if is_name:
-            is_typo = len(word) >= _LONG_NAME and self._nearest(word) >= _COMMON
-            return WAITING if is_typo else FREE
-        if self._nearest(word):
-            return WAITING
-        if is_repeat or len(word) < _LONG_WORD:
+        if is_name and (len(word) < _LONG_NAME or self._nearest(word) < _FAMILIAR):
             return FREE
-        # It may be a worse typo. Until it comes again it stays out of the real word's way.
+        if self._nearest(word) > (_COMMON if is_name else 0):
+            return WAITING
+        if is_repeat or len(word) < (_LONG_NAME if is_name else _LONG_WORD):
+            return FREE
+        # It may still be a typo. Until it comes again it stays out of the real word's way.
         return max(self._shared_starts(word), default=FREE)
 
     def _is_possessive(self, word: str) -> bool:
@@ -70,7 +69,7 @@ class Dictionary:
         )
 
     def _shared_starts(self, word: str) -> Iterator[int]:
-        """For each familiar word two slips from `word`, how many letters both begin with."""
+        """For each familiar word within two slips of `word`, how many letters both begin with."""
         from rapidfuzz import distance, process  # slow to import, and seldom needed
 
         for model in self._models:

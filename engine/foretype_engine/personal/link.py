@@ -63,7 +63,10 @@ class Link:
     def close(self) -> None:
         if self._writer and self._path:
             self._writer.flush()
+            is_damaged = isinstance(self._writer.failure, DamagedError)
             self._handle_faults(self._writer, self._path)
+            if is_damaged:  # the lessons can go to a new store
+                self._writer.flush()
         self._store.close()
 
     def _look(self, writer: Writer, path: Path) -> None:
@@ -113,7 +116,7 @@ class Link:
         self._store.close()
         self._store = Store.to_write(None)
         self.state, self._version, self._is_stale = State(), -1, True
-        if database.identity(path) != self._identity:
+        if self._identity > 0 and database.identity(path) != self._identity:
             return  # another process has dealt with it
         try:
             with database.explained(path):

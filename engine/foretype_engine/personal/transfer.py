@@ -106,7 +106,8 @@ def _take_record(line: str, content: Content) -> None:
                 raise _Mistake("this export is from another version of Foretype")
             content.clock = _number(record, "clock")
         case {"word": word}:
-            content.words[_word(word, "word")] = _word_record(record)
+            word = _word(word, "word")
+            content.words[word] = _word_record(word, record)
         case {"after": str(after), "followers": dict(followers)} if followers:
             context = _context(after)
             content.contexts[context] = dict(map(_follower, followers.items()))
@@ -117,9 +118,9 @@ def _take_record(line: str, content: Content) -> None:
             raise _Mistake("not a line that `foretype words export` writes")
 
 
-def _word_record(record: dict[str, Any]) -> Word:
+def _word_record(word: str, record: dict[str, Any]) -> Word:
     spelling = record.get("spelling")
-    if spelling != "" and _word(spelling, "spelling") != fold(record["word"]):
+    if spelling != "" and _word(spelling, "spelling") != word:
         raise _Mistake('"spelling" must be the same word')
     inside = _number(record, "inside")
     return Word(

@@ -71,6 +71,8 @@ class Writer:
             self._changed.notify()
         if self._thread:
             self._thread.join()
+        elif self._jobs:
+            self._write(self.unwritten())
         self._thread, self._is_closing = None, False
 
     def _run(self) -> None:

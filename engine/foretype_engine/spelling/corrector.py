@@ -19,6 +19,8 @@ _ALIKE = 10
 # Fewer letters than this are a slip away from thousands of words, so only common ones are tried.
 _SHORT = 5
 _COMMON_WORDS = 12_000
+# Only so many are found by their sound: respelling is most of the time that the tables take.
+_SPOKEN_WORDS = 25_000
 # Several slips are looked for in this many letters, if no single one has found so likely a word.
 _LONG = 5
 _CONVINCING = 2e-9
@@ -101,10 +103,11 @@ class _Search:
         self._signatures = _signatures(self._alphabet.rows, words)[self._all.ids]
 
         self._sounds = Sounds(model.language)
-        respelled = self._sounds.respell("\n".join(words))
+        self._spoken = np.sort(ids[largest(priors[ids], _SPOKEN_WORDS)])
+        respelled = self._sounds.respell("\n".join([words[i] for i in self._spoken.tolist()]))
         self._respelled = respelled.split("\n")
         self._outlines = Alphabet(outline(respelled).split("\n"))
-        self._by_sound = Index(self._outlines, ids, priors)
+        self._by_sound = Index(self._outlines, np.arange(len(self._spoken)), priors[self._spoken])
 
     def add_to(self, found: dict[int, float], typed: str) -> None:
         codes = self._alphabet.encode(typed)
@@ -112,10 +115,9 @@ class _Search:
         ids, chances = self._slips.find(codes, index, _CANDIDATES)
         _keep_best(found, ids.tolist(), chances.tolist())
         _keep_best(found, *self._same_letters(codes))
-        said = self._sounds.respell(typed)
-        _keep_best(found, *self._sounding_like(said))
+        _keep_best(found, *self._sounding_like(self._sounds.respell(typed)))
         if len(typed) >= _LONG and not (chances * self._priors.take(ids) > _CONVINCING).any():
-            _keep_best(found, *self._several_slips(typed, said, codes))
+            _keep_best(found, *self._several_slips(typed, codes))
 
     def _same_letters(self, codes: list[int]) -> Found:
         """For a stray accent or apostrophe, and for a slip that lies past the end of the key."""
@@ -132,15 +134,16 @@ class _Search:
         if stop - start > _ALIKE:
             is_whole = index.keys[start:stop] == index.keys[start]
             weights = np.where(is_whole, weights, weights * odds.UNFINISHED)
-        ids = index.ids.take(start + largest(weights, _ALIKE)).tolist()
-        return ids, [self._sound_odds(said, self._respelled[word]) for word in ids]
+        places = index.ids.take(start + largest(weights, _ALIKE))
+        chances = [self._sound_odds(said, self._respelled[place]) for place in places.tolist()]
+        return self._spoken.take(places).tolist(), chances
 
     def _sound_odds(self, said: str, meant: str) -> float:
         whole = odds.SOUND_DIFFERS ** self._distance(said, meant)
         begun = odds.SOUND_DIFFERS ** self._distance(said, meant[: len(said)]) * odds.UNFINISHED
         return odds.SOUNDS_SAME * max(whole, begun)
 
-    def _several_slips(self, typed: str, said: str, codes: list[int]) -> Found:
+    def _several_slips(self, typed: str, codes: list[int]) -> Found:
         start, stop = self._all.span(codes[:1])
         signature = sum({1 << code for code in codes}) | _length_bits(len(typed))
         differences = np.bitwise_count(self._signatures[start:stop] ^ signature)
@@ -150,9 +153,8 @@ class _Search:
         for word in self._all.ids.take(start + near).tolist():
             slips = self._distance(typed, self._words[word])
             if slips <= len(typed) // _LETTERS_A_SLIP + 1:
-                by_sound = self._sound_odds(said, self._respelled[word])
                 ids.append(word)
-                chances.append(max(odds.SLIP_OF_SEVERAL**slips, by_sound))
+                chances.append(odds.SLIP_OF_SEVERAL**slips)
         return ids, chances
 
 

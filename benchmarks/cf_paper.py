@@ -71,12 +71,12 @@ def draw(results: Results, domains: list[str], path: Path) -> None:
     figure = plots.new_figure(path)
     for axes, (measure, title) in zip(figure.subplots(1, 3), FIGURES.items(), strict=True):
         series = [
-            (name, [tally.measures()[measure] for tally in tallies.values()])
-            for name, tallies in results.items()
+            [tally.measures()[measure] for tally in tallies.values()]
+            for tallies in results.values()
         ]
         plots.bars(axes, domains, series)
         axes.set_title(f"Figure {title}")
-    plots.legend(figure, axes)
+    plots.legend(figure, axes, list(results))
     figure.savefig(path)
 
 

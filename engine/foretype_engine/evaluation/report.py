@@ -1,17 +1,20 @@
 """Results as text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import mean
 
-Measures = Mapping[str, float]
+from foretype_engine.evaluation.measures import Tally
+
+Totals = Sequence[tuple[str, Tally]]
+"""Each text's name and tally."""
 
 TITLES = {
     "savings": "Keystroke savings, %",
     "word_savings": "Savings per word (KS), %",
     "hit_rate": "Hit rate, %",
     "keystrokes_until_prediction": "Keystrokes until prediction",
-    "keystrokes_required": "Letters required, %",
-    "keystrokes_saved": "Letters saved, %",
+    "keystrokes_required": "Keystrokes required, %",
+    "keystrokes_saved": "Keystrokes saved, picks free, %",
     "accuracy": "Accuracy, %",
 }
 
@@ -26,21 +29,32 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def means(results: Sequence[Measures]) -> dict[str, float]:
-    """Each text counts the same, however long it is."""
-    return {name: mean(result[name] for result in results) for name in results[0]}
-
-
-def measures_table(names: Sequence[str], results: Sequence[Measures]) -> str:
-    """A row for each measure, and a column for each text."""
-    if len(results) > 1:
-        names, results = [*names, "mean"], [*results, means(results)]
-    rows = [
-        [TITLES[measure], *(figure(measure, result[measure]) for result in results)]
-        for measure in results[0]
+def summary(totals: Totals) -> dict[str, object]:
+    """For JSON: each text's size and measures, and their means."""
+    texts = [
+        {"text": name, "characters": tally.characters, "words": tally.words, "keys": tally.keys}
+        | _rounded(tally.measures())
+        for name, tally in totals
     ]
-    return table(["", *names], rows)
+    return {"texts": texts, "mean": _rounded(_means(totals))}
 
 
-def figure(measure: str, value: float) -> str:
-    return f"{value:.1f}" if TITLES[measure].endswith("%") else f"{value:.2f}"
+def measures_table(totals: Totals) -> str:
+    """A row for each measure, and a column for each text."""
+    columns = [(name, tally.measures()) for name, tally in totals]
+    if len(totals) > 1:
+        columns.append(("mean", _means(totals)))
+    rows = [
+        [title, *(f"{found[measure]:.{1 if '%' in title else 2}f}" for _, found in columns)]
+        for measure, title in TITLES.items()
+    ]
+    return table(["", *(name for name, _ in columns)], rows)
+
+
+def _means(totals: Totals) -> dict[str, float]:
+    """Each text counts the same, however long it is."""
+    return {name: mean(tally.measures()[name] for _, tally in totals) for name in TITLES}
+
+
+def _rounded(measures: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 3) for name, value in measures.items()}

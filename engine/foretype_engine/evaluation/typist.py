@@ -11,6 +11,9 @@ from foretype_engine.text import WORD
 # Typed straight after a pick, these take the place of the space that it added.
 _FREE_AFTER_PICK = " \n.,;:!?)'"
 
+Advance = Callable[[int], object]
+"""Told how many further characters are done."""
+
 
 class Assistant(Protocol):
     """A `Predictor`, or another program made to look like one."""
@@ -27,6 +30,7 @@ def everyday(
     *,
     learn: bool = True,
     ignore_case: bool = False,
+    advance: Advance = lambda characters: None,
 ) -> Iterator[Tally]:
     """Copies each document exactly, and Enter after it. Yields one tally a document.
 
@@ -34,13 +38,18 @@ def everyday(
     key and adds a space, and removing an unwanted space costs another.
     """
     for document in documents:
-        yield _copy(assistant, document, count, str.lower if ignore_case else str)
+        yield _copy(assistant, document, count, str.lower if ignore_case else str, advance)
         if learn:
             assistant.learn(document)
 
 
 def papers(
-    assistant: Assistant, documents: Iterable[str], count: int = 5, *, learn: bool = False
+    assistant: Assistant,
+    documents: Iterable[str],
+    count: int = 5,
+    *,
+    learn: bool = False,
+    advance: Advance = lambda characters: None,
 ) -> Iterator[Tally]:
     """Types each document's content words, reading a list after each letter. Case is ignored."""
     for document in documents:
@@ -49,6 +58,8 @@ def papers(
             found = _letters_until_listed(assistant, text, word, count)
             add_paper_word(tally, len(word), found)
             text += word + " "
+            advance(len(word) + 1)
+        advance(max(len(document) + 1 - len(text), 0))
         yield tally
         if learn:
             assistant.learn(text)
@@ -71,7 +82,9 @@ def _letters_until_listed(assistant: Assistant, before: str, word: str, count: i
     return None
 
 
-def _copy(assistant: Assistant, document: str, count: int, fold: Callable[[str], str]) -> Tally:
+def _copy(
+    assistant: Assistant, document: str, count: int, fold: Callable[[str], str], advance: Advance
+) -> Tally:
     words = [match.span() for match in WORD.finditer(document)]
     ends = {end for _, end in words}
     letters = {position for word in words for position in range(*word)}
@@ -79,7 +92,7 @@ def _copy(assistant: Assistant, document: str, count: int, fold: Callable[[str],
     tally = Tally(characters=len(document) + 1)
     caret = 0
     while caret <= len(document):
-        end = 0
+        start, end = caret, 0
         if caret in letters:
             tally.lists += 1
             offered = assistant.suggest(document[:caret], count)[:count]
@@ -93,6 +106,7 @@ def _copy(assistant: Assistant, document: str, count: int, fold: Callable[[str],
         else:
             tally.keys += 1
             caret += 1
+        advance(caret - start)
     for start, end in words:
         typed = sum(position not in picked for position in range(start, end))
         tally.add_word(end - start, typed, found=typed < end - start)

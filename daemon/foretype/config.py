@@ -5,6 +5,7 @@ A file with any mistake is refused whole, so no setting ever falls back to a lax
 
 import os
 import re
+import threading
 import tomllib
 from bisect import bisect_left
 from collections.abc import Mapping, MutableMapping
@@ -18,7 +19,10 @@ from foretype_engine.errors import EngineError
 from foretype_engine.textfiles import decode
 
 MAX_BYTES = 4 << 20
+MANY_CHANGES = 100
 NEW_FILE = "# Foretype's settings. A saved change takes effect at once.\n"
+
+_updating = threading.Lock()  # the tray and the run loop write from different threads
 
 
 class SettingError(UserError):
@@ -39,16 +43,12 @@ def update(path: Path, changes: Mapping[Where, object]) -> Settings:
 
     Raises UserError, and writes nothing, if the file would then have a mistake.
     """
-    import tomlkit
-
-    text = _read(path) or NEW_FILE
-    _tables(text, path)
-    document = tomlkit.parse(text)
-    for where, value in changes.items():
-        _change(document, where, value)
-    changed = tomlkit.dumps(document)
-    settings = _parse(changed, path)
-    _write(path, changed)
+    with _updating:
+        text = _read(path) or NEW_FILE
+        _tables(text, path)
+        changed = _edit(text, changes)
+        settings = _parse(changed, path)
+        _write(path, changed)
     return settings
 
 
@@ -120,6 +120,20 @@ def _holds(table: object, where: Where) -> bool:
     if not where:
         return True
     return isinstance(table, dict) and where[0] in table and _holds(table[where[0]], where[1:])
+
+
+def _edit(text: str, changes: Mapping[Where, object]) -> str:
+    import tomlkit
+    from tomlkit.items import Table
+
+    document = tomlkit.parse(text.removesuffix("\n") + "\n")
+    for number, (where, value) in enumerate(changes.items()):
+        _change(document, where, value)
+        # tomlkit searches a table for each new key's place, except while it thinks it is parsing.
+        table = document.get("abbreviations") if number == MANY_CHANGES else None
+        if isinstance(table, Table) and not table.is_super_table():
+            table.value.parsing(True)
+    return tomlkit.dumps(document)
 
 
 def _change(table: MutableMapping[str, Any], where: Where, value: object) -> None:

@@ -28,6 +28,7 @@ RANGES: dict[Where, tuple[int, int]] = {
 }
 """Where the default is 0, meaning none, 0 is allowed as well."""
 
+LONGEST_SHORT_FORM = 64
 _WANTED = {bool: "true or false", int: "a whole number", str: "text in quotes"}
 
 
@@ -137,6 +138,8 @@ def _abbreviations(table: object) -> dict[str, str]:
         where = ("abbreviations", short)
         if short.split() != [short]:
             raise Mistake(where, "a short form must be one word, with no spaces")
+        if len(short) > LONGEST_SHORT_FORM:
+            raise Mistake(where, f"a short form may have {LONGEST_SHORT_FORM} characters at most")
         if isinstance(expansion, Mapping):
             raise Mistake(where, 'put a short form that has a full stop in quotes: "e.g" = …')
         if not isinstance(expansion, str) or not expansion.strip():

@@ -194,6 +194,7 @@ class QtDesktop:
                 config.update(paths.config_file(), action)
             except UserError as error:
                 self.notify(f"That was not changed. {error}")
+                self._tray.apply(self._settings)  # to put the tick back
             else:
                 self._controls.reload_settings()
 

@@ -14,7 +14,8 @@ from foretype.ui.icon import icon
 def application() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
-    app = QApplication(["foretype", "-platform", _platforms()])
+    # Fusion is the same on every system, under the dialogs' style sheet.
+    app = QApplication(["foretype", "-platform", _platforms(), "-style", "fusion"])
     app.setApplicationName("foretype")
     app.setDesktopFileName("foretype")
     app.setWindowIcon(icon())

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from foretype import paths
 from foretype.ui import qt
@@ -20,7 +20,6 @@ class Dialogs:
     """`controls` is None when no daemon is running."""
 
     def __init__(self, controls: Controls | None, theme: DesktopTheme) -> None:
-        QApplication.setStyle("Fusion")  # the same on every system, under our style sheet
         self._controls = controls
         self._theme = theme
         self._store = Store(paths.config_file(), controls)

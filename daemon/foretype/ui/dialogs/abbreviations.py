@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit
 
-from foretype.ui.dialogs import widgets
+from foretype.ui.dialogs import files, widgets
 from foretype.ui.dialogs.form import Form
 from foretype.ui.dialogs.store import Store
 
@@ -13,6 +13,7 @@ class Abbreviations(Form):
         self._table = widgets.Table("Abbreviations", "Short form", "Stands for")
         self._short = QLineEdit()
         self._long = widgets.text_box("")
+        self._outcome = widgets.label()
         self._long.setMaximumHeight(90)
         self._table.itemSelectionChanged.connect(self._edit)
         self.hint("Type a short form, and what it stands for is the first suggestion.")
@@ -20,7 +21,9 @@ class Abbreviations(Form):
         self.add("Short form", self._short)
         self.add("Stands for", self._long)
         save, remove = widgets.button("&Save", self._save), widgets.button("&Remove", self._remove)
-        self.rows.addRow(widgets.row(None, save, remove))
+        espanso = widgets.button("&Import from espanso…", self._import)
+        self.rows.addRow(widgets.row(save, remove, None, espanso))
+        self.rows.addRow(self._outcome)
         self.follow(lambda: self._table.fill(sorted(store.settings.abbreviations.items())))
 
     def _edit(self) -> None:
@@ -35,6 +38,14 @@ class Abbreviations(Form):
             self._long.clear()
             self._table.clearSelection()
             self._short.setFocus()
+
+    def _import(self) -> None:
+        def read(chosen: list[str]) -> None:
+            files.run_command(
+                ["abbreviations", "import", *chosen], self._outcome, self.store.reload
+            )
+
+        files.choose(self, "Import espanso's match files", read, several=True)
 
     def _remove(self) -> None:
         if (short := self._table.chosen()) is not None:

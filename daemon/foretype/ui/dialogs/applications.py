@@ -29,7 +29,7 @@ class Applications(Form):
         self.add("Suggesting", self._suggest)
         self.add("Learning", self._learn)
         save = widgets.button("&Save rule", self._save)
-        self.rows.addRow(widgets.row(None, save, widgets.button("&Remove rule", self._remove)))
+        self.rows.addRow(widgets.row(save, widgets.button("&Remove rule", self._remove), None))
         self.follow(self._fill)
 
     @property

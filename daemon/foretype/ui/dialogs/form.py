@@ -1,15 +1,17 @@
 """A page of controls, each tied to one setting and saved as soon as it is changed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
+from foretype.chords import shown
 from foretype.config_check import RANGES, Where
 from foretype.settings import Settings
-from foretype.ui.dialogs import widgets
+from foretype.ui.dialogs import files, widgets
 from foretype.ui.dialogs.store import Store
 
 
@@ -59,9 +61,9 @@ class Form(QWidget):
         self.add(title, box)
 
     def number(
-        self, title: str, *where: str, unit: str = "", step: int = 1, zero: str = ""
+        self, title: str, *where: str, unit: str = "", step: int = 1, zero: str = "", first: int = 0
     ) -> None:
-        """`zero` names the value 0, which then sits one step below the range."""
+        """`zero` names the value 0, just below the range. A step up from it goes to `first`."""
         low, high = RANGES[where]
         box = QSpinBox()
         box.setRange(low - step if zero and low else low, high)
@@ -69,14 +71,20 @@ class Form(QWidget):
         box.setSuffix(f" {unit}" if unit else "")
         box.setSpecialValueText(zero)
         box.setKeyboardTracking(False)
-        box.valueChanged.connect(lambda n: self.store.change({where: n if n >= low else 0}))
+
+        def save(value: int) -> None:
+            if first and value == low and not self._value(where):
+                value = first
+            self.store.change({where: value if value >= low else 0})
+
+        box.valueChanged.connect(save)
         self.follow(lambda: quietly(box, box.setValue, self._value(where)))
         self.add(title, box)
 
-    def line(self, *where: str, show: Callable[[str], str] = str, empty: str = "") -> QLineEdit:
-        """For a text, or a list written with spaces. The caller adds it."""
+    def key(self, title: str, *where: str, beside: Sequence[QWidget] = ()) -> None:
+        """For a key's name, or a list of them written with spaces."""
         edit = QLineEdit()
-        edit.setPlaceholderText(empty)
+        edit.setPlaceholderText("None")
         several = isinstance(reduce(getattr, where, Settings()), tuple)
 
         def save() -> None:
@@ -88,11 +96,27 @@ class Form(QWidget):
         def refresh() -> None:
             if not edit.isModified():
                 value = self._value(where)
-                edit.setText(" ".join(map(show, value)) if several else show(value))
+                edit.setText(" ".join(map(shown, value)) if several else shown(value))
 
         edit.editingFinished.connect(save)
         self.follow(refresh)
-        return edit
+        self.add(title, edit, *beside)
+
+    def file(self, title: str, *where: str, empty: str, read: Callable[[Path], object]) -> None:
+        """A file is saved in the settings only if `read` can read it."""
+
+        def take(chosen: list[str]) -> None:
+            self.store.change({where: chosen[0]}, lambda: read(Path(chosen[0])))
+
+        name = QLineEdit()
+        name.setReadOnly(True)
+        name.setPlaceholderText(empty)
+        choose = widgets.button(
+            "Choose…", lambda: files.choose(self, title, take), f"Choose {title}"
+        )
+        clear = widgets.button("Clear", lambda: self.store.change({where: None}), f"Clear {title}")
+        self.follow(lambda: name.setText(self._value(where)))
+        self.add(title, name, choose, clear)
 
     def _value(self, where: Where) -> Any:
         return reduce(getattr, where, self.store.settings)

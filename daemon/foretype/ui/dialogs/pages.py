@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from foretype import chords
+from foretype.scanning import layout
 from foretype.ui import menu
 from foretype.ui.dialogs import widgets
 from foretype.ui.dialogs.form import Form, combo, quietly
@@ -11,6 +11,7 @@ from foretype.ui.dialogs.listener import KeyDialog
 from foretype.ui.dialogs.switch_setup import SwitchSetup
 from foretype.views import Controls
 from foretype_engine import languages
+from foretype_engine.model import Model
 
 PICK_KEYS = {
     "F{}": "F1, F2, F3…",
@@ -43,7 +44,9 @@ def suggestions(form: Form) -> None:
     form.heading("The list")
     form.number("Length", "suggestions", "count")
     form.hint("Suggestions that have no pick key can be clicked.")
-    form.number("Font size", "appearance", "font_size", unit="pt", zero="Same as the desktop")
+    form.number(
+        "Font size", "appearance", "font_size", unit="pt", zero="Same as the desktop", first=12
+    )
     form.choice("Theme", THEMES, "appearance", "theme")
     form.check("Leave out words that I have typed past", "suggestions", "drop_passed_over")
     form.heading("Speech")
@@ -78,7 +81,7 @@ def pick_key_choice(form: Form) -> QComboBox:
 def keys(form: Form, controls: Controls | None) -> None:
     form.heading("Picking")
     form.add("Row of keys", pick_key_choice(form))
-    form.add("Pick keys", form.line("keys", "pick", show=chords.shown, empty="None"))
+    form.key("Pick keys", "keys", "pick")
     form.number("Ignore a repeat within", "keys", "tremor_ms", unit="ms", step=50, zero="Off")
     form.heading("Other keys")
     for name, title in OTHER_KEYS.items():
@@ -92,8 +95,8 @@ def _key(form: Form, name: str, title: str, controls: Controls | None) -> None:
         dialog.accepted.connect(lambda: form.store.change({("keys", name): dialog.chord}))
         dialog.open()
 
-    edit = form.line("keys", name, show=chords.shown, empty="None")
-    form.add(title, edit, widgets.button("Press…", ask, f"Press the key for {title}"))
+    press = widgets.button("Press…", ask, f"Press the key for {title}")
+    form.key(title, "keys", name, beside=[press])
 
 
 def switches(form: Form, controls: Controls | None) -> None:
@@ -106,10 +109,8 @@ def switches(form: Form, controls: Controls | None) -> None:
     )
     form.follow(lambda: off.setEnabled(bool(form.store.settings.switches.select)))
     form.rows.addRow(widgets.row(set_up, off, None))
-    form.add(
-        "Switch that chooses", form.line("switches", "select", show=chords.shown, empty="None")
-    )
-    form.add("Switch that moves", form.line("switches", "step", show=chords.shown, empty="None"))
+    form.key("Switch that chooses", "switches", "select")
+    form.key("Switch that moves", "switches", "step")
     form.heading("Scanning")
     form.choice("Method", METHODS, "switches", "method")
     orders = {"row-column": "A row, then a cell", "linear": "Cell by cell"}
@@ -128,12 +129,20 @@ def switches(form: Form, controls: Controls | None) -> None:
 
 def board(form: Form) -> None:
     form.check("Show the board without switches too", "board", "show")
-    form.number("Choose by dwelling for", "board", "dwell_ms", unit="ms", step=100, zero="Off")
+    form.number(
+        "Choose by dwelling for", "board", "dwell_ms", unit="ms", step=100, zero="Off", first=1000
+    )
     form.choice(
         "Place", {"bottom": "Bottom of the screen", "top": "Top of the screen"}, "board", "position"
     )
     form.number("Height", "board", "height_percent", unit="% of the screen", step=5)
-    form.add("Layout file", form.line("board", "layout", empty="The language's own"))
+    form.file(
+        "Layout file",
+        "board",
+        "layout",
+        empty="The language's own",
+        read=lambda path: layout.load(str(path)),
+    )
     form.heading("Quick phrases, one a line")
     box = widgets.text_box("Quick phrases, one a line")
     pause = QTimer(box)
@@ -160,7 +169,7 @@ def language_choice(form: Form) -> None:
         _language(form, code, name)
     form.hint("With several, Foretype follows the one that you are writing.")
     form.heading("Another language")
-    form.add("Model file", form.line("suggestions", "model", empty="None"))
+    form.file("Model file", "suggestions", "model", empty="None", read=Model.open)
     form.hint("Make one from your own texts with: foretype train TEXT --output MODEL")
 
 

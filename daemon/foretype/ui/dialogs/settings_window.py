@@ -18,6 +18,7 @@ from foretype.ui.dialogs.abbreviations import Abbreviations
 from foretype.ui.dialogs.applications import Applications
 from foretype.ui.dialogs.form import Form
 from foretype.ui.dialogs.store import Store
+from foretype.ui.dialogs.words import Words
 from foretype.views import Controls
 
 
@@ -36,6 +37,7 @@ class SettingsWindow(widgets.Dialog):
         self._add("Languages", self._form(pages.language_choice))
         self._add("Applications", Applications(store))
         self._add("Abbreviations", Abbreviations(store))
+        self._add("Learned words", Words(store))
         self._lay_out()
         self.names.currentRowChanged.connect(self.pages.setCurrentIndex)
         self.names.setCurrentRow(0)

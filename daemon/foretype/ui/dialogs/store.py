@@ -1,5 +1,6 @@
 """The settings as the dialogs see them. config.toml stays the single source."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +11,7 @@ from foretype.settings import Settings
 from foretype.ui.menu import Changes
 from foretype.ui.watch import FileWatch
 from foretype.views import Controls
+from foretype_engine.errors import EngineError
 
 
 class Store(QObject):
@@ -32,12 +34,17 @@ class Store(QObject):
         self.problem = ""
         self._saved()
 
-    def change(self, changes: Changes) -> bool:
+    def change(self, changes: Changes, check: Callable[[], object] = lambda: None) -> bool:
+        """`check` may refuse it by raising, as when it names a file that can't be used."""
         try:
+            check()
             self.settings, self.problem = config.update(self.path, changes), ""
-        except UserError as error:
-            why = error.brief if isinstance(error, config.SettingError) else error
-            self.problem = f"Not changed. {why}"
+        except config.SettingError as error:
+            self.problem = f"Not changed. {error.brief}"
+        except (UserError, EngineError) as error:
+            self.problem = f"Not changed. {error}"
+        except OSError as error:
+            self.problem = f"Not changed. {error.filename}: {error.strerror}"
         else:
             if self._controls:
                 self._controls.reload_settings()

@@ -93,21 +93,16 @@ class Table(QTreeWidget):
     def fill(self, rows: Iterable[tuple[str, ...]]) -> None:
         if (rows := list(rows)) == self._rows:
             return
-        was, index = self.chosen(), self.currentIndex().row()
+        was = self.chosen()
         self.clear()
         self._rows = rows
         self.addTopLevelItems([QTreeWidgetItem([one_line(cell) for cell in row]) for row in rows])
-        if was is not None and not self.choose(was):
-            self._go_to(min(index, len(rows) - 1))
+        if was is not None:
+            self.choose(was)
 
     def chosen(self) -> str | None:
-        index = self.currentIndex().row()
-        return self._rows[index][0] if 0 <= index < len(self._rows) else None
+        return next((self._rows[index.row()][0] for index in self.selectedIndexes()), None)
 
-    def choose(self, key: str) -> bool:
+    def choose(self, key: str) -> None:
         index = next((i for i, row in enumerate(self._rows) if row[0] == key), -1)
-        self._go_to(index)
-        return index >= 0
-
-    def _go_to(self, index: int) -> None:
         self.setCurrentIndex(self.model().index(index, 0))

@@ -1,0 +1,25 @@
+import gc
+
+import pytest
+
+pytest.importorskip("PySide6.QtWidgets", reason="run tests/rigs/ui.sh", exc_type=ImportError)
+
+from foretype.ui import qt
+from ui_tools import Controls, idle
+
+
+@pytest.fixture
+def app(monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    monkeypatch.setenv("GTK_THEME", "Adwaita")  # so the real desktop is not asked
+    application = qt.application()
+    yield application
+    for window in application.topLevelWidgets():
+        window.close()
+    idle(0)
+    gc.collect()  # here, as Qt's objects must not be freed on a later test's thread
+
+
+@pytest.fixture
+def controls():
+    return Controls()

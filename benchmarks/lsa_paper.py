@@ -19,7 +19,7 @@ from paper_protocol import add_word, default_engine, train_on_content_words
 from tqdm import tqdm
 
 from foretype_engine.arrays import Array
-from foretype_engine.evaluation.documents import content_words, read_documents
+from foretype_engine.evaluation.documents import content_words, hold_back, read_documents
 from foretype_engine.evaluation.measures import Tally
 from foretype_engine.evaluation.report import table
 from foretype_engine.lsa import SENTENCES, WEIGHTINGS, Topics
@@ -29,6 +29,7 @@ from foretype_engine.text import SENTENCE_ENDS, tokens
 from foretype_engine.vocabulary import Vocabulary
 
 LENGTHS = (5, 10, 15, 20, 30)
+HELD_BACK = 20  # one article in so many
 CAP = "CAP"
 CHUNK = 4096  # words scored at once
 
@@ -141,9 +142,9 @@ def main() -> None:
     )
     arguments = parser.parse_args()
 
-    training, test = split(read_documents(arguments.reuters, None))
+    training, test = hold_back(read_documents(arguments.reuters, None), HELD_BACK)
     if arguments.tuning:
-        training, test = split(training)
+        training, test = hold_back(training, HELD_BACK)
     with tempfile.TemporaryDirectory() as folder:
         model = train_on_content_words(training, Path(folder))
         experiment = Experiment(model.vocabulary, test)
@@ -156,10 +157,6 @@ def main() -> None:
     cells = [[name, *figures(tally)] for name, tally in rows.items()]
     print(table(["Table 4: ℓ = 30", "KS", "HR", "KUP"], cells))
     print(f"\n{rows['word frequency alone'].words:,} words of {len(test):,} articles were typed.")
-
-
-def split(articles: list[str]) -> tuple[list[str], list[str]]:
-    return [article for number, article in enumerate(articles, 1) if number % 20], articles[19::20]
 
 
 if __name__ == "__main__":

@@ -3,12 +3,12 @@
 import locale
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 NAMES = {"en": "English", "de": "Deutsch", "fr": "Français", "es": "Español"}
 DEFAULT = "en"
 
-_APOSTROPHES = ("'", "’")
 # Windows spells its locales out: "German_Germany".
 _WINDOWS_NAMES = {"english": "en", "german": "de", "french": "fr", "spanish": "es"}
 
@@ -21,18 +21,25 @@ class Rules:
     """Closing punctuation that keeps the space before it."""
     closing_quotes: str = "”»"
     """Marks that can only close a quotation. Straight quotes open as well, so they aren't here."""
-    elisions: frozenset[str] = frozenset()
-    """Words that lose their last vowel to an apostrophe, in lower case and without it."""
+    elisions: Mapping[str, str] = field(default_factory=dict)
+    """Each word that loses its last vowel before another, by its elided form."""
+
+    def elision(self, word: str) -> str:
+        """The elided form that a word opens with, as it is written there; or nothing."""
+        head, apostrophe, _ = word.replace("’", "'").lower().partition("'")
+        return word[: len(head) + 1] if head + apostrophe in self.elisions else ""
 
     def joins_next(self, word: str) -> bool:
         """Whether `word` is an elided form such as `l'`, which the next word follows directly."""
-        return word.endswith(_APOSTROPHES) and word[:-1].lower() in self.elisions
+        return bool(word) and self.elision(word) == word
 
 
-_FRENCH_ELISIONS = "c ç d j l m n s t qu jusqu lorsqu puisqu quoiqu"
+_FRENCH_ELISIONS = "ce de je le me ne se te que jusque lorsque puisque quoique"
 _RULES = {
     "de": Rules(closing_quotes="“‘«"),
-    "fr": Rules(space_before=";:!?»", elisions=frozenset(_FRENCH_ELISIONS.split())),
+    "fr": Rules(
+        space_before=";:!?»", elisions={f"{word[:-1]}'": word for word in _FRENCH_ELISIONS.split()}
+    ),
 }
 _PLAIN = Rules()
 

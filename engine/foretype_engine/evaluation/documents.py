@@ -27,6 +27,12 @@ def read_documents(path: Path, max_characters: int | None = MAX_CHARACTERS) -> l
     return documents
 
 
+def hold_back(documents: list[str], every: int) -> tuple[list[str], list[str]]:
+    """The documents to train on, and one in `every` to test on."""
+    training = [document for number, document in enumerate(documents, 1) if number % every]
+    return training, documents[every - 1 :: every]
+
+
 def content_words(text: str) -> list[str]:
     """What both papers keep of a text: its words in lower case, without English stop words.
 

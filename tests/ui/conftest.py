@@ -1,4 +1,5 @@
 import gc
+import sys
 
 import pytest
 
@@ -6,6 +7,9 @@ pytest.importorskip("PySide6.QtWidgets", reason="run tests/rigs/ui.sh", exc_type
 
 from foretype.ui import qt
 from ui_tools import Controls, idle
+
+LINUX_ONLY = ["test_tray.py", "test_watch.py", "test_speech.py", "test_on_*.py"]
+collect_ignore_glob = LINUX_ONLY if sys.platform == "win32" else ["test_tray_windows.py"]
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import sys
 import threading
 
 import pytest
@@ -104,6 +105,7 @@ def test_it_holds_still_while_a_word_is_typed(window):
     assert window.x() == left
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Qt has no fonts off screen there")
 def test_the_typed_part_is_marked_at_the_start_in_either_direction(window):
     window.set_look(Look(points=24))
     accent = COLOURS["light"].accent

@@ -44,12 +44,12 @@ def test_every_save_is_seen(app, tmp_path, save, linked):
         until(lambda text=text: seen[-1:] == [text])
 
 
-def test_a_file_that_goes_and_other_files_are_no_change(app, tmp_path):
+def test_a_file_that_goes_or_is_emptied_and_other_files_are_no_change(app, tmp_path):
     path = tmp_path / "config.toml"
     path.write_text("one")
     watcher, seen = watch(path)
     watcher.changed.connect(lambda: seen.append("told"))
-    for stir in ((tmp_path / "other").touch, path.unlink):
+    for stir in ((tmp_path / "other").touch, path.unlink, path.touch):
         stir()
         idle(SETTLE_MS / 500)
     assert seen == []

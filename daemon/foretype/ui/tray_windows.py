@@ -1,5 +1,10 @@
 """The tray icon on Windows. pystray has its own thread, and outlives a restart of Explorer."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import io
 import threading
 from collections.abc import Callable
@@ -11,6 +16,7 @@ from PySide6.QtCore import QBuffer
 
 from foretype.ui.icon import icon
 from foretype.ui.menu import Action, Item
+from foretype.ui.win32 import has_menu_open
 
 LONGEST_TIP = 127  # Windows refuses more
 
@@ -21,13 +27,17 @@ class WindowsTray:
         self._state = "on"
         self._items: tuple[Item, ...] = ()
         self._icon = pystray.Icon("foretype", _picture(self._state), "Foretype")
-        threading.Thread(target=self._icon.run, name="tray", daemon=True).start()
+        self._lock = threading.Lock()  # pystray drops a change made while the icon is appearing
+        self._thread = threading.Thread(target=self._icon.run, args=(self._appear,), daemon=True)
+        self._thread.start()
 
     def show(self, state: str, tip: str, items: tuple[Item, ...]) -> None:
-        if state != self._state:
-            self._state, self._icon.icon = state, _picture(state)
-        self._icon.title = tip[:LONGEST_TIP]
-        if items != self._items:
+        with self._lock:
+            if state != self._state:
+                self._state, self._icon.icon = state, _picture(state)
+            self._icon.title = tip[:LONGEST_TIP]
+        # Opening the menu moves the focus and so the status. A new menu would destroy the open one.
+        if items != self._items and not has_menu_open(self._thread.native_id or 0):
             self._items, self._icon.menu = items, self._menu(items)
 
     def notify(self, message: str) -> None:
@@ -36,6 +46,10 @@ class WindowsTray:
     def close(self) -> None:
         self._icon.visible = False
         self._icon.stop()
+
+    def _appear(self, _icon: object) -> None:
+        with self._lock:
+            self._icon.visible = True
 
     def _menu(self, items: tuple[Item, ...]) -> Any:
         return pystray.Menu(*map(self._entry, items))

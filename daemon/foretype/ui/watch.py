@@ -9,7 +9,7 @@ SETTLE_MS = 150  # editors empty the file or move it aside before they write
 
 
 class FileWatch(QObject):
-    """A file that has gone is no change: the defaults may be laxer than what it said."""
+    """A file that is gone or empty, as after a failed save, is no change: defaults may be laxer."""
 
     changed = Signal()
 
@@ -53,4 +53,8 @@ class FileWatch(QObject):
             status = self._path.stat()
         except OSError:
             return None
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return (
+            (status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns)
+            if status.st_size
+            else None
+        )

@@ -14,10 +14,12 @@ from ctypes import wintypes
 from PySide6.QtCore import QAbstractNativeEventFilter, QByteArray, QCoreApplication, QRect
 from PySide6.QtWidgets import QWidget
 
+from foretype_platform.windows.win32 import GUITHREADINFO, user32
+
 _PERSONALIZE = r"Software\Microsoft\Windows\CurrentVersion\Themes\Personalize"
 _SPI_GETHIGHCONTRAST, _SPI_SETSCREENSAVESECURE, _SPIF_SAVE_AND_TELL = 0x42, 0x77, 3
 _ABM_NEW, _ABM_REMOVE, _ABM_SETPOS, _ABE_TOP, _ABE_BOTTOM = 0, 1, 3, 1, 3
-_WM_SETTINGCHANGE, _WM_APP = 0x1A, 0x8000
+_WM_SETTINGCHANGE, _WM_APP, _GUI_INMENUMODE = 0x1A, 0x8000, 4
 
 
 class _HighContrast(ctypes.Structure):
@@ -62,9 +64,7 @@ class Win32:
 
     def theme_name(self) -> str:
         contrast = _HighContrast(ctypes.sizeof(_HighContrast))
-        ctypes.windll.user32.SystemParametersInfoW(
-            _SPI_GETHIGHCONTRAST, contrast.size, ctypes.byref(contrast), 0
-        )
+        user32.SystemParametersInfoW(_SPI_GETHIGHCONTRAST, contrast.size, ctypes.byref(contrast), 0)
         if contrast.flags & 1:
             return "high contrast"
         try:
@@ -87,6 +87,12 @@ class Win32:
             self._bar = None
 
 
+def has_menu_open(thread: int) -> bool:
+    state = GUITHREADINFO(ctypes.sizeof(GUITHREADINFO))
+    user32.GetGUIThreadInfo(thread, ctypes.byref(state))
+    return bool(state.flags & _GUI_INMENUMODE)
+
+
 def stop_screen_saver_locking() -> bool:
-    set_parameter = ctypes.windll.user32.SystemParametersInfoW
+    set_parameter = user32.SystemParametersInfoW
     return bool(set_parameter(_SPI_SETSCREENSAVESECURE, 0, None, _SPIF_SAVE_AND_TELL))

@@ -14,6 +14,9 @@ class Native(Protocol):
 
     def theme_name(self) -> str: ...
 
+    def font_name(self) -> str:
+        """Such as `Cantarell 11`. Empty where Qt knows the desktop's font already."""
+
     def on_theme_change(self, changed: Callable[[], None]) -> None: ...
 
     def reserve(self, strip: QRect, *, top: bool) -> None:

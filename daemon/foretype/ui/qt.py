@@ -5,7 +5,7 @@ import signal
 import socket
 import sys
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QLoggingCategory, QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
 from foretype.ui.icon import icon
@@ -14,8 +14,9 @@ from foretype.ui.icon import icon
 def application() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
+    QLoggingCategory.setFilterRules("qt.qpa.services=false")  # it grumbles where there is no portal
     # Fusion is the same on every system, under the dialogs' style sheet.
-    app = QApplication(["foretype", "-platform", _platforms(), "-style", "fusion"])
+    app = QApplication(["foretype", "-platform", _platforms(), "-style", "fusion", *_theme()])
     app.setApplicationName("foretype")
     app.setDesktopFileName("foretype")
     app.setWindowIcon(icon())
@@ -53,6 +54,14 @@ def interrupt_quits(app: QApplication) -> None:
 
 def _offscreen_on_purpose() -> bool:
     return os.environ.get("QT_QPA_PLATFORM") == "offscreen"
+
+
+def _theme() -> list[str]:
+    """Under GNOME and its kin, Qt would load GTK and with it OpenGL's drivers: 70 MB more."""
+    if sys.platform != "linux":
+        return []
+    kde = "KDE" in os.environ.get("XDG_CURRENT_DESKTOP", "")
+    return ["-platformtheme", "kde" if kde else "generic"]
 
 
 def _platforms() -> str:

@@ -1,4 +1,4 @@
-"""Follows the desktop's light, dark or high-contrast theme, wherever that desktop keeps it."""
+"""Follows the desktop's font and its light, dark or high-contrast theme, wherever it keeps them."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from typing import Any
 
 import platformdirs
 from PySide6.QtCore import SLOT, QObject, QTimer, Signal, Slot
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFont, QGuiApplication
 
 from foretype.ui.look import Scheme
 from foretype.ui.native import Native
@@ -60,8 +60,16 @@ class DesktopTheme(QObject):
             self.stir()
             return
         name = self._native.theme_name() if self._native else ""
+        self._follow_font(self._native.font_name() if self._native else "")
         self._asking = threading.Thread(target=self._consult, args=(name,), daemon=True)
         self._asking.start()
+
+    def _follow_font(self, name: str) -> None:
+        if found := re.fullmatch(r"(.+?),? ([1-9]\d?(\.\d+)?)", name):
+            font = QFont(found[1])
+            font.setPointSizeF(float(found[2]))
+            QGuiApplication.setFont(font)
+            self.changed.emit()
 
     def _consult(self, name: str) -> None:
         self._found.emit(next(filter(None, _opinions(name)), ""))

@@ -62,6 +62,9 @@ class Win32:
         if app := QCoreApplication.instance():
             app.installNativeEventFilter(self._filter)
 
+    def font_name(self) -> str:
+        return ""
+
     def theme_name(self) -> str:
         contrast = _HighContrast(ctypes.sizeof(_HighContrast))
         user32.SystemParametersInfoW(_SPI_GETHIGHCONTRAST, contrast.size, ctypes.byref(contrast), 0)

@@ -32,7 +32,13 @@ class X11:
         self._theme_changed = changed
 
     def theme_name(self) -> str:
-        """From XSETTINGS, where most X11 desktops keep it."""
+        return self._setting(b"Net/ThemeName")
+
+    def font_name(self) -> str:
+        return self._setting(b"Gtk/FontName")
+
+    def _setting(self, name: bytes) -> str:
+        """From XSETTINGS, where most X11 desktops keep their looks."""
         manager = self._display.get_selection_owner(self._atom(f"_XSETTINGS_S{self._screen}"))
         if not manager:
             return ""
@@ -41,7 +47,7 @@ class X11:
             found = manager.get_full_property(self._atom("_XSETTINGS_SETTINGS"), X.AnyPropertyType)
         except error.BadWindow:
             return ""
-        return theme_in(bytes(found.value)) if found and found.format == 8 else ""
+        return _text_in(bytes(found.value), name) if found and found.format == 8 else ""
 
     def reserve(self, strip: QRect, *, top: bool) -> None:
         """Keep other windows off a strip, given in real pixels.
@@ -95,10 +101,10 @@ def connect() -> X11 | None:
         return None
 
 
-def theme_in(xsettings: bytes) -> str:
+def _text_in(xsettings: bytes, name: bytes) -> str:
     """After a setting's name come padding to four bytes, a serial, a length and the text."""
-    _, _, rest = xsettings.partition(b"Net/ThemeName")
-    if len(rest) < 11:
+    rest = xsettings.partition(name)[2][-len(name) % 4 + 4 :]
+    if len(rest) < 4:
         return ""
-    (length,) = struct.unpack_from(">I" if xsettings[0] else "<I", rest, 7)
-    return rest[11 : 11 + length].decode(errors="replace")
+    (length,) = struct.unpack_from(">I" if xsettings[0] else "<I", rest)
+    return rest[4 : 4 + length].decode(errors="replace")

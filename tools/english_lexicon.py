@@ -28,7 +28,14 @@ CORPUS_USES = 4
 TYPO_RATIO = 30
 
 # Dictionaries list these, but in practice they are contractions that lost their apostrophe.
-BARE_CONTRACTIONS = {"cant": "can't", "wont": "won't", "im": "i'm", "whats": "what's"}
+BARE_CONTRACTIONS = {
+    word.replace("'", ""): word for word in ("can't", "won't", "i'm", "what's", "he's", "she's")
+}
+# Common enough to pass the tests below, and wrong all the same.
+TYPOS = (
+    "airforce cmon damnit elses fulltime goodluck hahah ahaha highschool nevermind ofcourse "
+    "thankyou upto videogame videogames whoah woah ya'll"
+)
 # One slip from a common word, yet meant.
 INFORMAL = {"lol", "haha", "hahaha", "omg", "btw", "idk", "thx", "pls", "tbh", "imo", "hmmm", "ya"}
 
@@ -38,7 +45,7 @@ def build(tokens: Tokens) -> Lexicon:
     known = {fold(word) for word in listed} - BARE_CONTRACTIONS.keys()
     common = wordfreq.get_frequency_dict("en", "large")
     uses, capitals = _uses(tokens)
-    corrections = BARE_CONTRACTIONS | dict(_misspellings(known))
+    corrections = dict.fromkeys(TYPOS.split(), "") | dict(_misspellings(known)) | BARE_CONTRACTIONS
     corrections |= {
         word.replace("'", ""): word
         for word in known

@@ -9,7 +9,7 @@ import numpy as np
 from foretype_engine.arrays import Array
 from foretype_engine.ranker import Ranker
 
-HIDDEN = (64, 32)
+HIDDEN = (56, 24)
 EPOCHS = 4
 _BATCH = 128  # lists
 _RATE = 4e-3

@@ -1,6 +1,6 @@
 """Tunes the embedded engine's ranker on texts that no model was trained on.
 
-    python tools/tune_ranker.py TEXT...
+    python tools/tune_ranker.py TEXT... --articles FILE
 
 Each text is typed in sittings of several lengths, so that the ranker meets personal stores both
 empty and well filled, and with small models made from the text's own start, as users make them.
@@ -18,8 +18,8 @@ import numpy as np
 from ranker_fit import Example, fit, judge
 
 from foretype_engine import casing, mix, model, training
-from foretype_engine.document import Document
-from foretype_engine.evaluation.documents import read_documents
+from foretype_engine.document import Document, Query
+from foretype_engine.evaluation.documents import content_words, read_documents
 from foretype_engine.evidence import FEATURES
 from foretype_engine.personal import Personal
 from foretype_engine.text import WORD, fold
@@ -27,6 +27,8 @@ from foretype_engine.text import WORD, fold
 SITTINGS = (15_000, 30_000, 50_000)  # characters; one more takes the rest
 SMALL_MODELS = (1_000, 15_000, 100_000)  # characters to train on
 SMALL_MODEL_SITTING = 8_000
+KEYWORD_CORPUS = 10_000_000
+KEYWORDS_AN_ARTICLE = 200
 # The chance of taking the list after so many letters: about how often a typist gets that far.
 LETTERS = (1.0, 0.8, 0.5, 0.25, 0.15, 0.1)
 
@@ -37,9 +39,9 @@ def split(documents: Sequence[str], sizes: Sequence[int]) -> list[Sequence[str]]
     return [documents[a:b] for a, b in zip([0, *ends], [*ends, None], strict=True)]
 
 
-def sitting(trained: model.Model, documents: Sequence[str], window: Document) -> Iterator[Example]:
+def sitting(trained: model.Model, documents: Sequence[str]) -> Iterator[Example]:
     """The lists that someone with a new personal store meets while typing the documents."""
-    chance = random.Random(0).random
+    chance, window = random.Random(0).random, Document()
     personal = Personal(None, [trained], print)
     engine = mix.Mix(trained, personal)
     for document in documents:
@@ -48,47 +50,61 @@ def sitting(trained: model.Model, documents: Sequence[str], window: Document) ->
             for letters, share in enumerate(LETTERS[: len(match[0])]):
                 if chance() < share:
                     query = window.query(document[: match.start() + letters])
-                    if example := _example(engine, query, match[0]):
-                        yield example
+                    if found := example(query, engine.score(query), match[0]):
+                        yield found
         personal.learn(document)
     personal.close()
 
 
-def _example(engine: mix.Mix, query: mix.Query, word: str) -> Example | None:
-    scored = engine.score(query)
+def example(query: Query, scored: mix.Scored, word: str) -> Example | None:
+    """None if the list teaches nothing: `word` isn't in it, or has no rival."""
     if fold(word) not in scored.words or len(scored.words) < 2:
         return None
     right = np.zeros((len(scored.words), 2), bool)
-    case_is_forced = query.sentence_start or casing.is_shouting(query)
+    case_is_forced = query.sentence_start or query.case == "shouting"
     column = slice(None) if case_is_forced else int(word != word.lower())
     right[scored.words.index(fold(word)), column] = True
-    offsets = mix.starting_scores(scored.features) + np.log(casing.likelihoods(query), dtype="f4")
+    # A text shows only what was typed in the end, so it has no name begun without its capital.
+    likelihoods = (1, 0.002) if query.case == "lower" else casing.likelihoods(query)
+    offsets = mix.starting_scores(scored.features) + np.log(likelihoods, dtype="f4")
     if scored.slips is not None:
         offsets += np.log(scored.slips, dtype="f4")[:, None]
     return Example(scored.features.astype(np.float16, order="C"), offsets, right)
 
 
-def small_model_sittings(documents: Sequence[str]) -> Iterator[Example]:
+def own_model_sitting(seen: Sequence[str], unseen: Sequence[str]) -> Iterator[Example]:
     with tempfile.TemporaryDirectory() as folder:
-        for size in SMALL_MODELS:
-            seen, unseen, _ = split(documents, [size, SMALL_MODEL_SITTING])
-            text, output = Path(folder, f"{size}.txt"), Path(folder, f"{size}.model")
-            text.write_text("\n\n".join(seen), "utf-8")
-            training.train([training.Source(text)], output)
-            yield from sitting(model.Model.open(output), unseen, Document())
+        text, output = Path(folder, "text.txt"), Path(folder, "own.model")
+        text.write_text("\n\n".join(seen), "utf-8")
+        training.train([training.Source(text)], output)
+        yield from sitting(model.Model.open(output), unseen)
+
+
+def everyday_sittings(documents: Sequence[str]) -> Iterator[Example]:
+    english = model.shipped("en")
+    for part in split(documents, SITTINGS):
+        yield from sitting(english, part)
+    for size in SMALL_MODELS:
+        yield from own_model_sitting(*split(documents, [size, SMALL_MODEL_SITTING])[:2])
+
+
+def keyword_sittings(path: Path) -> Iterator[Example]:
+    """Text with no small words or punctuation, as in notes, with a large model made from it."""
+    articles = [content_words(article) for article in read_documents(path, KEYWORD_CORPUS)]
+    seen = [" ".join(words) for number, words in enumerate(articles) if number % 10]
+    unseen = [" ".join(words[:KEYWORDS_AN_ARTICLE]) for words in articles[::10]]
+    return own_model_sitting(seen, unseen)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", nargs="+", type=Path, metavar="TEXT")
+    parser.add_argument("--articles", type=Path, required=True, help="such as Wikipedia's")
     parser.add_argument("--output", type=Path, default=mix.RANKER)
     arguments = parser.parse_args()
-    english, examples = model.shipped("en"), []
+    examples = list(keyword_sittings(arguments.articles))
     for path in arguments.texts:
-        documents = read_documents(path, None)
-        for part in split(documents, SITTINGS):
-            examples += sitting(english, part, Document())
-        examples += small_model_sittings(documents)
+        examples += everyday_sittings(read_documents(path, None))
     ranker = fit(examples)
     ranker.save(arguments.output, FEATURES)
     loss, hits = judge(ranker, examples[::20])

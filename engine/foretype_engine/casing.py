@@ -1,37 +1,55 @@
 """How a predicted word is written, given what was typed of it and where it stands."""
 
+from __future__ import annotations
+
 import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
 
-from foretype_engine.document import Query
-from foretype_engine.text import MARKS, capitalise
+from foretype_engine.text import LINE, MARKS, capitalise, starts_sentence
 
-# How often a word that takes a capital is begun without one (`londo`), and the reverse.
-NAME_TYPED_LOWER = 0.15
-WORD_TYPED_CAPITAL = 0.002
+if TYPE_CHECKING:
+    from foretype_engine.document import Query
+
+Case = Literal["open", "lower", "opening", "lower opening", "capital", "mixed", "shouting"]
+
+# How likely each case is to be typed for a word in lower case, and for one with capitals.
+# A name is often begun without its capital (`londo`), and must still be found.
+_LIKELIHOODS: dict[Case, tuple[float, float]] = {
+    "open": (1.0, 1.0),  # nothing typed, in mid-sentence
+    "lower": (1.0, 0.15),
+    "opening": (1.0, 1.0),  # a sentence's first word, which has a capital anyway
+    "lower opening": (1.0, 0.5),
+    "capital": (0.002, 1.0),
+    "mixed": (0.002, 1.0),  # McD, iP
+    "shouting": (0.1, 1.0),
+}
 # Beyond this share of its uses, only one spelling of a word is offered.
 _SURE = 0.97
 
 
-def is_shouting(query: Query) -> bool:
-    if len(query.typed) > 1:
-        return query.typed.isupper() and query.typed[:2] != "I'" and query.typed[:2] != "I’"
-    if query.typed.islower():
-        return False
-    words = [token for token in query.written[-4:] if token not in MARKS][-2:]
-    in_line = "\n" not in query.written[-2:]
-    return len(words) == 2 and in_line and all(map(str.isupper, words)) and len("".join(words)) > 4
+def case_of(typed: str, written: Sequence[str]) -> Case:
+    """`written` is the tokens before the word."""
+    if typed.islower():
+        return "lower opening" if starts_sentence(written) else "lower"
+    if typed[1:] != typed[1:].lower():
+        return "shouting" if typed.isupper() else "mixed"
+    if _was_shouting(written):
+        return "shouting"
+    if starts_sentence(written):
+        return "opening"
+    return "open" if typed == typed.lower() else "capital"
 
 
 def likelihoods(query: Query) -> tuple[float, float]:
-    """How likely the case that was typed is, for a word in lower case and for one with capitals."""
-    typed = query.typed
-    if len(typed) > 1 and typed.isupper():
-        return 0.05, 1.0
-    if not typed or query.sentence_start or typed.upper() == typed.lower():
-        return 1.0, 1.0
-    if typed.islower():
-        return 1.0, NAME_TYPED_LOWER
-    return (1.0, 1.0) if is_shouting(query) else (WORD_TYPED_CAPITAL, 1.0)
+    return _LIKELIHOODS[query.case]
+
+
+def is_plain(query: Query, usual: float, chance: float) -> bool:
+    """Whether `spellings` would give just the folded word, as it does most of the time."""
+    if query.case == "lower opening":
+        return usual < 1 - _SURE
+    return chance < 1 - _SURE and usual <= _SURE and query.case in ("open", "lower")
 
 
 def spellings(
@@ -42,24 +60,25 @@ def spellings(
     `marked` is its spelling with capitals, `usual` how often it has that in mid-sentence, and
     `chance` how likely that is in this place.
     """
-    typed = query.typed
-    if not typed.isascii():
-        typed = unicodedata.normalize("NFC", typed).replace("’", "'")
-    if is_shouting(query):
-        return [(marked if usual > 0.5 and marked[:2].isupper() else word.upper(), 1.0)]
-    if typed[1:] != typed[1:].lower():
-        is_as_typed = word.startswith(query.prefix) and not marked.startswith(typed)
-        return [(typed + word[len(query.prefix) :] if is_as_typed else marked, 1.0)]
-    if typed != typed.lower() or (not typed and query.sentence_start):
-        is_name = usual > 0.5 or (typed and marked.startswith(typed) and not query.sentence_start)
-        return [(marked if is_name else capitalise(word), 1.0)]
-    if usual > _SURE or marked == word:
-        return [(marked, 1.0)]
-    if query.sentence_start:
-        chance = usual * NAME_TYPED_LOWER / (1 - usual + usual * NAME_TYPED_LOWER)
-    if chance < 1 - _SURE:
+    if is_plain(query, usual, chance):
         return [(word, 1.0)]
-    return [(word, 1 - chance), (marked, chance)]
+    match query.case:
+        case "shouting":
+            only = marked if usual > 0.5 and marked[:2].isupper() else word.upper()
+        case "mixed":
+            typed = unicodedata.normalize("NFC", query.typed).replace("’", "'")
+            is_as_typed = word.startswith(query.prefix) and not marked.startswith(typed)
+            only = typed + word[len(query.prefix) :] if is_as_typed else marked
+        case "opening":
+            only = marked if usual > 0.5 else capitalise(word)
+        case "capital":
+            only = marked if usual > 0.5 or marked[0].isupper() else capitalise(word)
+        case _ if usual > _SURE or marked == word:
+            only = marked
+        case _:
+            chance = usual**2 if query.case == "lower opening" else chance
+            return [(word, 1 - chance), (marked, chance)]
+    return [(only, 1.0)]
 
 
 def in_users_characters(text: str, query: Query) -> str:
@@ -72,3 +91,11 @@ def in_users_characters(text: str, query: Query) -> str:
     if not typed.isascii() and text.startswith(composed := unicodedata.normalize("NFC", typed)):
         return typed + text[len(composed) :]
     return text
+
+
+def _was_shouting(written: Sequence[str]) -> bool:
+    """Whether the last two words on the line are in capitals, and more than an `I` or an `OK`."""
+    if written[-1].islower() or LINE in written[-2:]:
+        return False
+    words = [token for token in written[-4:] if token not in MARKS][-2:]
+    return len(words) == 2 and all(map(str.isupper, words)) and len("".join(words)) > 4

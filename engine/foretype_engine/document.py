@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from foretype_engine.casing import Case, case_of
 from foretype_engine.text import (
     LINE,
     MARKS,
@@ -42,6 +43,7 @@ class Query:
     typed: str
     prefix: str
     """What was typed of the word, folded."""
+    case: Case
     app: str
 
     @property
@@ -57,6 +59,7 @@ class Query:
             tokens=(*self.tokens, fold(word)),
             typed="",
             prefix="",
+            case=case_of("", (*self.written, word)),
         )
 
 
@@ -96,7 +99,8 @@ class Document:
             self._asked = before, *self._read(before)
             self.version += 1
         # With a letter after it, a capital sigma doesn't fold to the final form.
-        return Query(self, *self._asked, typed, fold(typed + "a")[:-1], app)
+        prefix = fold(typed + "a")[:-1]
+        return Query(self, *self._asked, typed, prefix, case_of(typed, self._asked[1]), app)
 
     def tokens(self) -> list[str]:
         """All the folded tokens in the window."""
@@ -133,7 +137,7 @@ class Document:
 
     def _read(self, before: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Index the finished runs, and return the last tokens as written and folded."""
-        unfinished = _first_run(before[::-1])[::-1]
+        unfinished = "" if before[-1:].isspace() else _first_run(before[::-1])[::-1]
         cut = _first_run(before) if len(before) == self._window else ""
         self._move_to(before[len(cut) : len(before) - len(unfinished)])
         tail = list(run_tokens(unfinished)) if unfinished else []

@@ -1,5 +1,6 @@
 """From probabilities to what is shown: the list that saves the most keys, and the next letters."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -10,33 +11,49 @@ from foretype_engine.document import Query
 from foretype_engine.mix import Mix
 from foretype_engine.model import Model
 from foretype_engine.paper_engines import Scorer
+from foretype_engine.text import fold
 
 _USUAL_COUNT = 5
 # The keys that listing a word now saves, by how many letters it still lacks. It levels off,
 # because a long word that is left out will most likely be listed a letter or two later.
-WORTH = np.array([0.5, 0.7, 1.0, 1.1, 1.15, 1.2])
+_WORTH = (0.5, 0.7, 1.0, 1.1, 1.15, 1.2)
+WORTH = np.array(_WORTH)
+# The first entry may be listed again with what follows it, if it and the phrase are this likely.
+_LEADS_A_PHRASE = 0.2
+_LEAST_PHRASE = 0.1
+_PHRASE_WORTH = 0.7
 _PAPER_CANDIDATES = 128
 _OTHER_WORDS = 0.8
+
+
+def breadth(count: int, spare: int) -> int:
+    """How many times the usual number of candidates a list needs."""
+    return max(1, (count + spare + 3) // _USUAL_COUNT)
 
 
 def by_keys_saved(
     query: Query, mix: Mix, count: int, spare: int, written: Callable[[str], str | None]
 ) -> list[str]:
     """The embedded engine's list. `written` may turn texts down, `spare` of them as a rule."""
-    scored = mix.score(query, breadth=max(1, (count + spare + 3) // _USUAL_COUNT))
-    lacking = np.fromiter(map(len, scored.words), np.intp, len(scored.words)) - len(query.prefix)
-    if scored.slips is not None:
-        lacking[scored.slips != 1] = len(WORTH)
-    values = scored.probabilities * WORTH.take(lacking, mode="clip")
-    offers: list[tuple[float, str]] = []
-    for place in (-values).argsort(kind="stable").tolist():
-        value = values.item(place)
-        if len(offers) >= count and (not count or value <= -sorted(offers)[count - 1][0]):
+    scored = mix.score(query, breadth=breadth(count, spare))
+    probabilities, prefix = scored.probabilities.tolist(), query.prefix
+    places = sorted(range(len(probabilities)), key=probabilities.__getitem__, reverse=True)
+    offers: list[tuple[float, str]] = []  # minus the value, so that the best sort first
+    for place in places:
+        probability, word = probabilities[place], scored.words[place]
+        if len(offers) >= count and probability * _WORTH[-1] <= -offers[count - 1][0]:
             break
+        lacking = len(word) - len(prefix) if word.startswith(prefix) else len(_WORTH)
+        value = probability * _WORTH[min(lacking, len(_WORTH) - 1)]
         for spelling, share in mix.spellings(query, scored, place):
             if text := written(spelling):
-                offers.append((-value * share, text))
-    return [text for _, text in sorted(offers)[:count]]
+                insort(offers, (-value * share, text))
+    if offers and count > 2 and query.case != "shouting":
+        value, first = offers[0]
+        more = -value > _LEADS_A_PHRASE and mix.continuation(query, fold(first))
+        if more and -value * more[1] > _LEAST_PHRASE and (text := written(f"{first} {more[0]}")):
+            insort(offers, (value * more[1] * _PHRASE_WORTH, text))
+    return [text for _, text in offers[:count]]
 
 
 def by_paper(query: Query, model: Model, scorer: Scorer) -> Iterator[str]:
@@ -62,7 +79,7 @@ def next_letters(query: Query, mix: Mix, is_open: Callable[[str], bool]) -> dict
     rest = ngrams.distribution(ngrams.context(query.tokens))
     low, high = vocabulary.span(query.prefix)
     total = float(rest[low:high].sum(dtype=np.float64)) or 1.0
-    rest[scored.ids[scored.ids >= 0]] = 0
+    rest[[word for word in scored.ids if word >= 0]] = 0
     letters: dict[str, float] = {}
     while low < high:
         start = vocabulary.words[low][: at + 1]

@@ -1,5 +1,6 @@
 """The embedded engine: every source's evidence, weighed by the ranker."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import repeat
@@ -11,6 +12,7 @@ from foretype_engine.arrays import Array
 from foretype_engine.document import Query
 from foretype_engine.evidence import BLEND, CAPITAL, FEATURES, LOWER, Evidence
 from foretype_engine.model import SHIPPED, Model
+from foretype_engine.ngrams import MAX_ORDER
 from foretype_engine.personal import Personal
 from foretype_engine.spelling import Corrector
 from foretype_engine.text import capitalise
@@ -23,7 +25,7 @@ _PLACES_KEPT = 16
 class Scored:
     words: list[str]
     """Folded."""
-    ids: Array
+    ids: list[int]
     """-1 for a word that only the user or the document has."""
     features: Array
     slips: Array | None
@@ -36,7 +38,7 @@ class Scored:
 
 def starting_scores(features: Array) -> Array:
     """The log probability of each word in lower case and with capitals, before the ranker."""
-    return features[..., BLEND, None] + features[..., CAPITAL : LOWER + 1][..., ::-1]
+    return features[..., BLEND, None] + features[..., LOWER : CAPITAL + 1]
 
 
 class Mix:
@@ -61,7 +63,7 @@ class Mix:
         )
         corrections, odds = self._corrections(query.prefix, in_doubt)
         words = list(dict.fromkeys([vocabulary.words[i] for i in extra] + found + corrections))
-        ids = np.fromiter(map(vocabulary.ids.get, words, repeat(-1)), np.intp, len(words))
+        ids = list(map(vocabulary.ids.get, words, repeat(-1)))
         if not words:
             return Scored(words, ids, np.empty((0, len(FEATURES))), None, np.empty(0), np.empty(0))
         features = evidence.features(words, ids)
@@ -86,10 +88,23 @@ class Mix:
                 yield text, share * float(probabilities[place])
 
     def spellings(self, query: Query, scored: Scored, place: int) -> list[tuple[str, float]]:
-        word = scored.words[place]
-        usual = 2.718282 ** scored.features.item(place, CAPITAL)
-        marked = self._marked(query, word, scored.ids.item(place))
-        return casing.spellings(query, word, marked, usual, scored.capitals.item(place))
+        word, chance = scored.words[place], scored.capitals.item(place)
+        usual = math.exp(scored.features.item(place, CAPITAL))
+        if casing.is_plain(query, usual, chance):
+            return [(word, 1.0)]
+        marked = self._marked(query, word, scored.ids[place])
+        return casing.spellings(query, word, marked, usual, chance)
+
+    def continuation(self, query: Query, word: str) -> tuple[str, float] | None:
+        """What will likely follow a folded word here, by the user's habit or else the model's."""
+        if self.personal.clock and (habit := self.personal.phrase(query.tokens, word)):
+            return " ".join(habit[0]), habit[1]
+        if found := self.model.ngrams.favourite((*query.tokens[-MAX_ORDER:], word)):
+            number, probability, capitals = found
+            vocabulary = self.model.vocabulary
+            text = vocabulary.marked(number) if capitals > 0.5 else vocabulary.words[number]
+            return text, probability * max(capitals, 1 - capitals)
+        return None
 
     def _corrections(self, prefix: str, in_doubt: bool) -> tuple[list[str], list[float]]:
         if len(prefix) < 2:
@@ -121,7 +136,7 @@ def _probabilities(query: Query, scores: Array, slips: Array | None) -> tuple[Ar
     """Each word's probability given what was typed of it, and the share of that with capitals."""
     lower, capital = casing.likelihoods(query)
     chances = np.exp(scores, dtype=np.float64)
-    with_capital = capital * chances[:, 1]
-    either = lower * chances[:, 0] + with_capital
+    with_capital = chances[:, 1] if lower == capital else chances[:, 1] * (capital / lower)
+    either = chances[:, 0] + with_capital
     probabilities = either if slips is None else either * slips
-    return probabilities / probabilities.sum(), with_capital / either
+    return probabilities / sum(probabilities.tolist()), with_capital / either

@@ -9,22 +9,25 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
-from foretype_engine import casing, listing, obscenities, paper_engines
+from foretype_engine import casing, elision, listing, obscenities, paper_engines
 from foretype_engine import model as models
 from foretype_engine.abbreviations import Abbreviations
 from foretype_engine.document import Document, Query
 from foretype_engine.errors import EngineError
+from foretype_engine.language_choice import LanguageChoice
+from foretype_engine.languages import rules
 from foretype_engine.mix import Mix
 from foretype_engine.neural import layout
 from foretype_engine.personal import Personal
 from foretype_engine.suggestion import Suggestion
-from foretype_engine.text import MAX_WORD, WORD, fold
+from foretype_engine.text import MAX_WORD, WORD, fold, tokens
 
 if TYPE_CHECKING:
     from foretype_engine.neural.stage import Stage
 
 ENGINES = ("auto", "embedded", "neural", *paper_engines.NAMES)
 MAX_SUGGESTIONS = 50
+_LANGUAGE_SAMPLE = 300  # characters
 
 
 class Predictor:
@@ -63,6 +66,7 @@ class Predictor:
         self._stages = [_open_stage(engine, neural, m, notify) for m in opened]
         self._is_obscene = [lru_cache(4096)(obscenities.matcher(m.language)) for m in opened]
         self._abbreviations = Abbreviations(abbreviations)
+        self._choice = LanguageChoice(opened)
         self._document = Document()
         self._personal = Personal(personal and Path(personal), opened, notify)
         self._mixes = [Mix(m, self._personal) for m in opened]
@@ -91,18 +95,21 @@ class Predictor:
         if not 0 <= count <= MAX_SUGGESTIONS:
             raise EngineError(f"a list has from 0 to {MAX_SUGGESTIONS} suggestions")
         query, language = self._query(text, app)
-        found = {}
+        offers = []
+        if count and len(query.prefix) <= MAX_WORD:
+            offers = self._offers(query, language, count, skip, wait)
+        suggestions = [Suggestion(offer, len(query.typed)) for offer in offers]
         expansion = self._abbreviations.expand(text, multiline=multiline)
         if expansion and expansion.text not in skip:
-            found[expansion.text] = expansion
-        if len(query.prefix) <= MAX_WORD:
-            for offer in self._offers(query, language, count, skip, wait):
-                found.setdefault(offer, Suggestion(offer, len(query.typed)))
-        return list(found.values())[:count]
+            others = [other for other in suggestions if other.text != expansion.text]
+            return [expansion, *others][:count]
+        return suggestions
 
     def learn(self, text: str, *, before: str = "", app: str = "") -> None:
         """Learn from settled text. `before` is context that is not to be learned itself."""
         self._personal.learn(text, before)
+        if len(self._mixes) > 1:
+            self._choice.learn(map(fold, tokens(text[-_LANGUAGE_SAMPLE:])))
         for stage in filter(None, self._stages):
             stage.learn(text, before, app)
 
@@ -144,7 +151,8 @@ class Predictor:
 
     def _query(self, text: str, app: str) -> tuple[Query, int]:
         """Where the caret is, and which of the models speaks its language."""
-        query, language = self._document.query(text, app), 0
+        query = self._document.query(text, app)
+        language = self._choice.pick(query.tokens, query.prefix)
         self._mixes[language].refresh(self._personal.refresh())
         return query, language
 
@@ -156,17 +164,21 @@ class Predictor:
         def written(text: str) -> str | None:
             """The text as it is to be listed, or None if it may not be."""
             folded = fold(text)
-            parts = [] if folded.isalpha() else WORD.findall(folded)
-            if not all(self._may_offer(word, language) for word in (folded, *parts)):
-                return None
+            for word in (folded,) if folded.isalpha() else (folded, *WORD.findall(folded)):
+                if not self._may_offer(word, language):
+                    return None
             text = casing.in_users_characters(text, query)
             return None if text == query.typed or text in skip else text
 
         if self._scorers:
             ranked = listing.by_paper(query, mix.model, self._scorers[language])
             return list(islice(filter(None, map(written, ranked)), count))
-        offers = stage.rank(query, mix, count, len(skip), written, wait) if stage else None
-        return offers or listing.by_keys_saved(query, mix, count, len(skip), written)
+
+        def rank(query: Query, written: Callable[[str], str | None]) -> list[str]:
+            offers = stage.rank(query, mix, count, len(skip), written, wait) if stage else None
+            return offers or listing.by_keys_saved(query, mix, count, len(skip), written)
+
+        return elision.offers(query, rules(mix.model.language), count, written, rank)
 
     def _may_offer(self, word: str, language: int) -> bool:
         if self._personal.is_blocked(word):

@@ -22,7 +22,7 @@ class Vocabulary:
         self.unknown = self.ids[UNKNOWN]
         self.counts = arrays["counts"]
         self.frequencies = (self.counts / self.counts.sum()).astype(np.float32)
-        self.frequencies[0] = 0  # stands for the words that the model lacks
+        self.frequencies[[0, self.unknown]] = 0  # these stand for the words that the model lacks
         self.capitals = arrays["capitals"] / np.float32(255)
         """For each word, the share of its uses in mid-sentence that have a capital."""
         self._irregular = dict(

@@ -3,6 +3,7 @@
 import sys
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any, Protocol
 
 from foretype.control.interface import NoAnswer, NotRunning
@@ -35,16 +36,32 @@ def call(method: str, *args: object, timeout: float = TIMEOUT_SECONDS) -> Any:
 
 
 def end_daemon() -> bool:
-    """Whether one was running. It is gone on return, so that another can start."""
+    """Whether one was running. On return its process has saved everything and ended."""
     try:
-        client = connect()
+        process = call("ProcessId")
     except NotRunning:
         return False
+    with suppress(NotRunning):  # it may be gone before its answer is
+        call("Quit")
     deadline = time.monotonic() + TIMEOUT_SECONDS
-    with closing(client), suppress(NotRunning):
-        client.call("Quit")
-        while time.monotonic() < deadline:
-            time.sleep(QUIT_CHECK_SECONDS)
-            connect().close()
-        raise NoAnswer
+    while _is_alive(process):
+        if time.monotonic() > deadline:
+            raise NoAnswer
+        time.sleep(QUIT_CHECK_SECONDS)
     return True
+
+
+def _is_alive(process: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import _winapi
+
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process)
+            state = _winapi.WaitForSingleObject(handle, 0)
+            _winapi.CloseHandle(handle)
+            return state == _winapi.WAIT_TIMEOUT
+        else:
+            status = Path(f"/proc/{process}/status").read_bytes()
+            return b"State:\tZ" not in status or b"Threads:\t1\n" not in status
+    except OSError:
+        return False

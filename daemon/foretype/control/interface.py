@@ -21,6 +21,7 @@ METHODS = {
     "Status": Method({}, "a{sv}"),
     "Pause": Method({}),
     "Resume": Method({}),
+    "ProcessId": Method({}, "u"),
     "Quit": Method({}),
     "OpenSettings": Method({}),
     "StartRecording": Method({"file": "s"}),

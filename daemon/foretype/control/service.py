@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import os
 from collections.abc import Awaitable, Hashable, Sequence
 from pathlib import Path
 from typing import Protocol
@@ -43,7 +44,7 @@ class Service:
 
     async def answer(self, caller: Hashable, method: str, args: Sequence[object]) -> object:
         """The result. Every failure is a UserError, whose message is safe to send."""
-        if not self.ready and method != "Quit":
+        if not self.ready and method not in ("ProcessId", "Quit"):
             raise UserError("Foretype is still starting.")
         try:
             return await self._do(caller, method, args)
@@ -65,6 +66,8 @@ class Service:
                 return dataclasses.asdict(self._daemon.status())
             case "Pause" | "Resume", []:
                 self._daemon.set_paused(method == "Pause")
+            case "ProcessId", []:
+                return os.getpid()
             case "Quit", []:
                 asyncio.get_running_loop().call_soon(self._daemon.quit)
             case "OpenSettings", []:

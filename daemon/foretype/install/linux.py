@@ -23,6 +23,7 @@ _DATA = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
 UNIT = _CONFIG / "systemd/user" / systemd.UNIT
 AUTOSTART = _CONFIG / "autostart/foretype.desktop"
 LAUNCHER = _DATA / "applications/foretype.desktop"
+ICON = _DATA / "icons/hicolor/scalable/apps/foretype.svg"
 
 
 def has_desktop() -> bool:
@@ -50,6 +51,7 @@ def integrate(checkout: Path) -> None:
     start = "start" if supervised else "run"
     _put(files / "foretype-autostart.desktop", AUTOSTART, start)
     _put(files / "foretype.desktop", LAUNCHER)
+    _put(checkout / "daemon/foretype/ui/icons/foretype.svg", ICON)
     if supervised:
         _put(files / systemd.UNIT, UNIT)
         if not (systemd.systemctl("daemon-reload") and systemd.systemctl("enable", systemd.UNIT)):
@@ -62,7 +64,7 @@ def integrate(checkout: Path) -> None:
 
 def remove() -> None:
     systemd.systemctl("disable", "--now", systemd.UNIT)
-    for file in (UNIT, AUTOSTART, LAUNCHER, COMMAND):
+    for file in (UNIT, AUTOSTART, LAUNCHER, ICON, COMMAND):
         file.unlink(missing_ok=True)
     systemd.systemctl("daemon-reload")
     if access.UDEV_RULE_PATH.exists():

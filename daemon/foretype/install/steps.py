@@ -14,6 +14,7 @@ else:
     from foretype.install import linux as system
 
 EXAMPLE = "Thank you very mu"
+HAS_MODEL = "import sys, foretype.paths as p; sys.exit(not p.neural_folder().exists())"
 
 
 def main(checkout: Path) -> int:
@@ -54,7 +55,7 @@ def install(checkout: Path, *, neural: bool, agreed: bool) -> None:
         foretype("start", quiet=True)  # some users can't type a command without it
         raise
     system.integrate(checkout)
-    if neural:
+    if neural and not succeeds(system.PYTHON, "-P", "-c", HAS_MODEL):
         say("Adding the neural model, a download of about 270 MB. --no-neural skips it.")
         if not foretype("neural", "install"):
             say("Going on without it. `foretype neural install` adds it later.")

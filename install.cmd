@@ -1,0 +1,6 @@
+@echo off
+rem A double click opens a .ps1 file in an editor, so this runs it.
+powershell -NoProfile -ExecutionPolicy Bypass -File "%~dp0install.ps1" %*
+set status=%errorlevel%
+if "%~1"=="" pause
+exit /b %status%

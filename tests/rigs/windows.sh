@@ -1,0 +1,39 @@
+#!/bin/sh
+# Windows CPython and Foretype's Windows libraries, under Wine.
+set -eu
+rig=${XDG_CACHE_HOME:-$HOME/.cache}/foretype-tests/windows
+packages="wine wine64 xvfb xdotool openbox x11-xkb-utils fonts-dejavu-core"
+# Later Qt does not start under Wine 8.
+wheels="charset-normalizer click colorama comtypes numpy pillow platformdirs PySide6-Essentials==6.4.3
+    pynput pystray pyyaml rapidfuzz regex scikit-learn scipy six tomlkit tqdm
+    hatchling hypothesis pytest pytest-timeout"
+
+# shellcheck disable=SC2086
+if ! dpkg -s $packages >/dev/null 2>&1; then
+    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+    $sudo apt-get update
+    $sudo apt-get -o DPkg::Lock::Timeout=600 install -y --no-install-recommends $packages
+fi
+
+if [ ! -e "$rig/python/python.exe" ]; then
+    command -v micromamba >/dev/null || { echo "The Wine rig needs micromamba." >&2; exit 1; }
+    micromamba create -y -q -p "$rig/python" --platform win-64 -c conda-forge python=3.11
+fi
+
+if [ "$(cat "$rig/wheels.txt" 2>/dev/null)" != "$wheels" ]; then
+    rm -rf "$rig/site"
+    pip="python3 -m pip install -q --no-compile --target $rig/site --only-binary=:all:
+        --platform win_amd64 --python-version 3.11"
+    # pip reads dependency markers as for Linux, so the two that differ come without theirs.
+    # shellcheck disable=SC2046,SC2086
+    $pip $(printf '%s\n' $wheels | grep -vxE 'pynput|pystray')
+    $pip --no-deps pynput pystray
+    echo "$wheels" >"$rig/wheels.txt"
+fi
+
+if [ ! -e "$rig/prefix/ready" ]; then
+    export WINEPREFIX="$rig/prefix" WINEDEBUG=-all DISPLAY=
+    export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=d;winedbg.exe=d"
+    { wineboot -i && winecfg -v win10 && wineserver -w; } >/dev/null 2>&1
+    touch "$rig/prefix/ready"
+fi

@@ -24,6 +24,8 @@ from foretype_platform.events import (
 from foretype_platform.keys import Key
 
 PATIENCE_MS = 250
+UNKNOWN_KEY = Key("VoidSymbol")
+"""Stands for a press whose effect on the text is not known, or must not be told."""
 
 Raw = TypeVar("Raw")
 Raw_contra = TypeVar("Raw_contra", contravariant=True)
@@ -72,6 +74,11 @@ class Gate(Generic[Raw]):
     def holding(self) -> bool:
         return self._held is not None
 
+    @property
+    def swallowed(self) -> frozenset[Hashable]:
+        """The codes of keys that are down and whose repeats must not get through."""
+        return frozenset(self._swallowed)
+
     def offer(self, stroke: Stroke[Raw], time: float) -> bool:
         """Whether the stroke goes through now. If not, the gate forwards or drops it later."""
         if self._held:
@@ -100,13 +107,17 @@ class Gate(Generic[Raw]):
         """Note a stroke that the application has got."""
         if not stroke.down or not (stroke.key or stroke.button):
             return
-        if self._held:  # it overtook the held key, whose edit would now land in the wrong place
-            self._give_up(time)
+        self.interrupt(time)
         self._serial += 1
         if stroke.key:
             self._report(Pressed(time, self._serial, stroke.key))
         else:
             self._report(Clicked(time, self._serial, stroke.button))
+
+    def interrupt(self, time: float) -> None:
+        """The focus or the caret has moved, so an edit for the held key would land elsewhere."""
+        if self._held:
+            self._give_up(time)
 
     def released(self, code: Hashable, time: float) -> None:
         """A swallowed key is up again, or its device is gone."""

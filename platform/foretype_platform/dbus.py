@@ -1,0 +1,154 @@
+"""D-Bus, with every call bounded in number and in time. No other module imports dbus-next."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+from dbus_next.aio.message_bus import MessageBus
+from dbus_next.constants import BusType, MessageFlag, MessageType, NameFlag, RequestNameReply
+from dbus_next.errors import AuthError, InvalidAddressError
+from dbus_next.message import Message
+from dbus_next.signature import Variant
+
+__all__ = ["PROPERTIES", "Bus", "BusError", "Message", "Variant", "connect"]
+
+PROPERTIES = "org.freedesktop.DBus.Properties"
+TIMEOUT_SECONDS = 2.0
+IN_FLIGHT = 64
+"""dbus-next drops the connection when its socket's buffer fills, as it does at 1,000 calls."""
+
+_DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
+
+Answer = tuple[str, list[Any]]
+"""A method's result: its signature and its values."""
+
+
+class BusError(Exception):
+    """Holds the error's D-Bus name alone, since the text that comes with it could quote a user."""
+
+
+class Bus:
+    def __init__(self, bus: MessageBus) -> None:
+        self._bus = bus
+        self._slots = asyncio.Semaphore(IN_FLIGHT)
+        self._closed = asyncio.ensure_future(self._until_closed())
+
+    @property
+    def unique_name(self) -> str:
+        return str(self._bus.unique_name)
+
+    async def call(
+        self,
+        destination: str,
+        path: str,
+        interface: str,
+        member: str,
+        signature: str = "",
+        *body: Any,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> list[Any]:
+        """The reply's values. Raises BusError for an error, a time-out or a closed bus."""
+        message = Message(
+            destination, path, interface, member, signature=signature, body=list(body)
+        )
+        if self._closed.done():
+            raise BusError("Disconnected")
+        try:
+            async with asyncio.timeout(timeout), self._slots:
+                reply = await self._bus.call(message)
+        except (OSError, EOFError) as error:  # a time-out is an OSError
+            raise BusError(type(error).__name__) from None
+        finally:  # dbus-next would wait for ever for a reply that never comes
+            self._bus._method_return_handlers.pop(message.serial, None)
+        if reply is None or reply.message_type is MessageType.ERROR:
+            raise BusError(reply.error_name if reply else "Disconnected")
+        return list(reply.body)
+
+    async def get(self, destination: str, path: str, interface: str, name: str) -> Any:
+        """A property's value."""
+        (value,) = await self.call(destination, path, PROPERTIES, "Get", "ss", interface, name)
+        return value.value
+
+    async def set(
+        self, destination: str, path: str, interface: str, name: str, value: Variant
+    ) -> None:
+        await self.call(destination, path, PROPERTIES, "Set", "ssv", interface, name, value)
+
+    async def subscribe(self, heard: Callable[[Message], None], **match: str) -> None:
+        """Call `heard` with each signal that fits a match rule.
+
+        The bus applies the whole rule. Between one connection's subscriptions, only `interface`,
+        `member` and `path` tell signals apart.
+        """
+        fields = [(k, v) for k, v in match.items() if k in ("interface", "member", "path")]
+
+        def handle(message: Message) -> None:
+            if message.message_type is MessageType.SIGNAL and all(
+                getattr(message, field) == value for field, value in fields
+            ):
+                heard(message)
+
+        self._bus.add_message_handler(handle)
+        rule = ",".join(f"{key}='{value}'" for key, value in {"type": "signal", **match}.items())
+        await self.call(*_DAEMON, "AddMatch", "s", rule)
+
+    def serve(self, answer: Callable[[Message], Answer | None]) -> None:
+        """Answer method calls, in the order they come. None leaves a call to other handlers.
+
+        `answer` may raise BusError with a full error name, such as `org.example.Error.Failed`.
+        """
+
+        def handle(message: Message) -> Message | bool:
+            if message.message_type is not MessageType.METHOD_CALL:
+                return False
+            try:
+                result = answer(message)
+            except BusError as error:
+                return Message.new_error(message, str(error), "")
+            if result is None:
+                return False
+            if message.flags & MessageFlag.NO_REPLY_EXPECTED:
+                return True
+            return Message.new_method_return(message, *result)
+
+        self._bus.add_message_handler(handle)
+
+    def emit(self, path: str, interface: str, member: str, signature: str = "", *body: Any) -> None:
+        if not self._closed.done():
+            sent = self._bus.send(Message.new_signal(path, interface, member, signature, [*body]))
+            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    async def own(self, name: str) -> bool:
+        """Take a well-known name, unless another connection has it."""
+        (reply,) = await self.call(*_DAEMON, "RequestName", "su", name, NameFlag.DO_NOT_QUEUE.value)
+        return RequestNameReply(reply) is not RequestNameReply.EXISTS
+
+    async def process_id(self, name: str) -> int:
+        return int((await self.call(*_DAEMON, "GetConnectionUnixProcessID", "s", name))[0])
+
+    async def closed(self) -> None:
+        """Wait until the connection ends, for whatever reason."""
+        await asyncio.shield(self._closed)
+
+    def close(self) -> None:
+        if not self._closed.done():
+            self._bus.disconnect()
+
+    async def _until_closed(self) -> None:
+        with contextlib.suppress(Exception):  # it raises whatever ended the connection
+            await self._bus.wait_for_disconnect()
+        self._bus._stream.close()  # dbus-next leaves its descriptor open
+        self._bus._sock.close()
+
+
+async def connect(address: str = "session") -> Bus:
+    """Connect to `session`, `system` or a D-Bus address. Raises BusError."""
+    try:
+        if address in ("session", "system"):
+            bus = MessageBus(bus_type=BusType[address.upper()])
+        else:
+            bus = MessageBus(address)
+        return Bus(await asyncio.wait_for(bus.connect(), 5 * TIMEOUT_SECONDS))
+    except (OSError, EOFError, AuthError, InvalidAddressError) as error:
+        raise BusError(type(error).__name__) from None

@@ -21,7 +21,13 @@ def answer(predictor: "Predictor", request: Predict, wait: float | None = None) 
         multiline=request.multiline,
         wait=wait,
     )
-    odds = predictor.next_letters(request.text) if request.letters else {}
+    # A letter is only chosen for a word that no list has had.
+    listed = request.skip | {suggestion.text for suggestion in suggestions}
+    odds = (
+        predictor.next_letters(request.text, app=request.app, skip=listed)
+        if request.letters
+        else {}
+    )
     letters = tuple(sorted(odds, key=odds.__getitem__, reverse=True))
     language = predictor.language(request.text)
     return Predicted(0, request, tuple(suggestions), known, letters, language)

@@ -30,7 +30,7 @@ class WordList:
                 words.append(word.replace("'", "’") if "’" in prefix else word)
         return [Suggestion(word, len(prefix)) for word in words if word not in skip][:count]
 
-    def next_letters(self, text):
+    def next_letters(self, text, *, app="", skip=()):
         prefix = fold(current_word(text))
         longer = [fold(word) for word in WORDS if fold(word)[:-1].startswith(prefix)]
         return {word[len(prefix)]: 1 / rank for rank, word in reversed([*enumerate(longer, 1)])}

@@ -1,0 +1,112 @@
+"""One object of an application's accessibility tree."""
+
+import asyncio
+import contextlib
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from foretype_platform.dbus import Bus, BusError
+from foretype_platform.events import Rect
+
+PREFIX = "org.a11y.atspi"
+REGISTRY = f"{PREFIX}.Registry"
+ROOT = "/org/a11y/atspi/accessible/root"
+SCREEN = 0
+MOST_SEARCHED = 1500
+MOST_ANCESTORS = 60
+
+_NULL = "/org/a11y/atspi/null"
+
+
+class Role(IntEnum):
+    PASSWORD_TEXT = 40
+    TABLE_CELL = 56
+    TERMINAL = 60
+    PARAGRAPH = 73
+    LINK = 88
+    DOCUMENT_TEXT = 94
+
+
+class State(IntEnum):
+    ACTIVE = 1
+    EDITABLE = 7
+    FOCUSED = 12
+    MULTI_LINE = 17
+    SHOWING = 25
+    MANAGES_DESCENDANTS = 31
+
+
+@dataclass(frozen=True, slots=True)
+class Accessible:
+    """Every call may raise BusError."""
+
+    bus: Bus = field(compare=False)
+    owner: str
+    path: str
+
+    async def call(self, method: str, signature: str = "", *body: Any) -> Any:
+        """`method` is written as `Text.GetText`. Gives the one result, or a list of several."""
+        interface, _, member = f"{PREFIX}.{method}".rpartition(".")
+        values = await self.bus.call(self.owner, self.path, interface, member, signature, *body)
+        return values[0] if len(values) == 1 else values
+
+    async def get(self, name: str) -> Any:
+        interface, _, member = f"{PREFIX}.{name}".rpartition(".")
+        return await self.bus.get(self.owner, self.path, interface, member)
+
+    def at(self, reference: list[str]) -> "Accessible":
+        return Accessible(self.bus, *reference)
+
+    async def role(self) -> int:
+        return int(await self.call("Accessible.GetRole"))
+
+    async def states(self) -> set[State]:
+        low = (await self.call("Accessible.GetState") or [0])[0]
+        return {state for state in State if low >> state & 1}
+
+    async def children(self) -> list["Accessible"]:
+        return [self.at(child) for child in await self.call("Accessible.GetChildren")]
+
+    async def extents(self) -> Rect:
+        return Rect(*await self.call("Component.GetExtents", "u", SCREEN))
+
+    async def ancestors(self) -> list["Accessible"]:
+        """From the parent up to the top-level window."""
+        found = [self]
+        while len(found) < MOST_ANCESTORS:
+            parent = self.at(await found[-1].get("Accessible.Parent"))
+            if parent.path in (ROOT, _NULL) or not parent.owner:
+                break
+            found.append(parent)
+        return found[1:]
+
+    async def wake(self) -> None:
+        """Chromium exposes a window's content only once it has been asked these two things."""
+        with contextlib.suppress(BusError):
+            await self.call("Accessible.GetAttributes")
+            await self.call("Accessible.GetRelationSet")
+
+    async def find_focused(self) -> "Accessible | None":
+        """The innermost focused object under this one."""
+        level, focused, searched = [self], None, 0
+        while level and (searched := searched + len(level)) < MOST_SEARCHED:
+            looks = await asyncio.gather(*(each._look() for each in level))
+            for each, (states, children) in zip(level, looks, strict=True):
+                if State.FOCUSED in states and each != self:
+                    if State.EDITABLE in states and not children:
+                        return each
+                    focused = each
+            level = [child for _, children in looks for child in children]
+        return focused
+
+    async def _look(self) -> tuple[set[State], list["Accessible"]]:
+        """A spreadsheet's grid says that it manages its descendants: it has millions."""
+        try:
+            states = await self.states()
+            is_open = State.SHOWING in states
+            if is_open and State.MANAGES_DESCENDANTS in states:
+                is_open = await self.role() == Role.DOCUMENT_TEXT
+            return states, await self.children() if is_open else []
+        except BusError:
+            return set(), []

@@ -1,0 +1,249 @@
+"""Follows the focus on the accessibility bus, and reports the field and its text.
+
+Signals only note what has changed. One task then asks the application, so its answers come in
+order, and an answer that a newer signal has overtaken is thrown away.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from foretype_platform import dbus
+from foretype_platform.atspi.accessible import PREFIX, REGISTRY, ROOT, Accessible, State
+from foretype_platform.atspi.kinds import Found, Kinds, is_masked
+from foretype_platform.atspi.reader import Reader
+from foretype_platform.events import Event, FieldKind, Focused, now
+from foretype_platform.tasks import until_one_ends
+
+RETRY_SECONDS = (0.2, 0.5, 1, 2, 4, 8)
+BLUR_SECONDS = 0.05  # between two paragraphs of a document, nothing has the focus for a moment
+SAME_MOMENT_MS = 300
+
+_LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
+_EVENTS = (
+    "object:state-changed:focused",
+    "object:text-changed",
+    "object:text-caret-moved",
+    "object:text-selection-changed",
+    "window:activate",
+    "window:deactivate",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The window with the keyboard, as far as the back end knows it. `width` is in pixels."""
+
+    id: int = 0
+    app: str = ""
+    pid: int = 0
+    full_screen: bool = False
+    width: int = 0
+
+
+class Fields:
+    def __init__(self, report: Callable[[Event], None], screen_coordinates: bool) -> None:
+        self._report = report
+        self._screen_coordinates = screen_coordinates
+        self._kinds = Kinds()
+        self._window = Window()
+        self._secret = ""
+        self._activated_at = 0.0
+        self._target: Accessible | None = None
+        self._targeted_at = 0.0
+        self._found: Found | None = None
+        self._reader: Reader | None = None
+        self._app = ""
+        self._told: tuple[object, Focused] | None = None
+        self._focus_changed = self._text_changed = self._search = False
+        self._work = asyncio.Event()
+        self._nudge = asyncio.Event()
+        self._waking: set[asyncio.Task[None]] = set()
+
+    def activate(self, window: Window) -> None:
+        """Another window has the keyboard, or this one has changed."""
+        is_new, self._window = window.id != self._window.id, window
+        if is_new:
+            self._activated_at = now()
+            self._found = self._reader = None
+            self._look_for_focus(search=True)
+            self._nudge.set()
+        self._tell()
+
+    def set_secret(self, reason: str) -> None:
+        """While there is a `reason`, every field is secret and none is read."""
+        self._secret = reason
+        self._tell()
+        self.reread()
+
+    def reread(self) -> None:
+        self._text_changed = True
+        self._work.set()
+
+    async def run(self) -> None:
+        """Never ends. With no accessibility bus, every field is unknown."""
+        self._tell()
+        while True:
+            for delay in RETRY_SECONDS:
+                with contextlib.suppress(dbus.BusError):
+                    await self._follow(await _connect())
+                    break
+                await asyncio.sleep(delay)
+            else:  # rather than poll for ever, try again when the user changes windows
+                self._nudge.clear()
+                await self._nudge.wait()
+
+    async def _follow(self, bus: dbus.Bus) -> None:
+        try:
+            for kind in ("Object", "Window"):
+                await bus.subscribe(
+                    lambda signal: self._heard(bus, signal), interface=f"{PREFIX}.Event.{kind}"
+                )
+            registry = Accessible(bus, REGISTRY, "/org/a11y/atspi/registry")
+            for event in _EVENTS:
+                await registry.call("Registry.RegisterEvent", "s", event)
+            self._look_for_focus(search=True)
+            await until_one_ends(bus.closed(), self._answer(bus))
+        finally:
+            bus.close()
+            self._target = self._found = self._reader = None
+            self._tell()
+
+    def _heard(self, bus: dbus.Bus, signal: dbus.Message) -> None:
+        source, target = Accessible(bus, signal.sender, signal.path), self._target
+        is_ours = target is not None and source.owner == target.owner
+        match signal.member, signal.body:
+            case "StateChanged", ["focused", 1, *_]:
+                self._target, self._targeted_at = source, now()
+                self._look_for_focus()
+            case "StateChanged", ["focused", *_] if source == target:
+                self._target = None
+                self._look_for_focus()
+            case "Activate", _:
+                task = asyncio.create_task(source.wake())
+                self._waking.add(task)
+                task.add_done_callback(self._waking.discard)
+                self._look_for_focus(search=True)
+            case "Deactivate", _ if is_ours:
+                self._look_for_focus()
+            case (("TextCaretMoved" | "TextSelectionChanged"), _) if is_ours:
+                self.reread()
+            case "TextChanged", _ if self._reader and source in (target, self._reader.holder):
+                self.reread()
+
+    def _look_for_focus(self, *, search: bool = False) -> None:
+        self._focus_changed = True
+        self._search |= search
+        self._work.set()
+
+    async def _answer(self, bus: dbus.Bus) -> None:
+        while True:
+            await self._work.wait()
+            self._work.clear()
+            # The application may have closed, hung or answered out of form. It will signal again.
+            with contextlib.suppress(dbus.BusError, TypeError, ValueError):
+                if self._focus_changed:
+                    await self._find_field(bus)
+                if self._text_changed and not self._focus_changed:
+                    await self._read()
+
+    async def _find_field(self, bus: dbus.Bus) -> None:
+        self._focus_changed, found = False, None
+        try:
+            found = await self._describe(bus)
+            if not found and not self._focus_changed:
+                await asyncio.sleep(BLUR_SECONDS)
+            if not found and self._search and not self._focus_changed:
+                self._search = False
+                searched = await self._search_active_window(bus)
+                if searched and not self._focus_changed:
+                    self._target, self._targeted_at = searched, now()
+                    found = await self._describe(bus)
+            self._reader = await self._reader_of(found) if found and found.readable else None
+        finally:
+            if not self._focus_changed:
+                self._found, self._search, self._text_changed = found, False, True
+                self._tell()
+
+    async def _describe(self, bus: dbus.Bus) -> Found | None:
+        target, pid = self._target, self._window.pid
+        if not target:
+            return None
+        try:
+            # A sandboxed application has another process id on the bus, so timing must do.
+            is_old = self._targeted_at < self._activated_at - SAME_MOMENT_MS
+            if is_old and (not pid or pid != await bus.process_id(target.owner)):
+                return None
+            if not self._window.app:
+                root = Accessible(bus, target.owner, ROOT)
+                self._app = str(await root.get("Accessible.Name")).lower()
+            return await self._kinds.describe(target)
+        except dbus.BusError:
+            return None
+
+    async def _search_active_window(self, bus: dbus.Bus) -> Accessible | None:
+        """For a focus that was set before we listened, or that no signal told of."""
+
+        async def search(app: Accessible) -> Accessible | None:
+            with contextlib.suppress(dbus.BusError):
+                if self._window.id and self._window.pid != await bus.process_id(app.owner):
+                    return None
+                for window in await app.children():
+                    if State.ACTIVE in await window.states():
+                        await window.wake()
+                        return await window.find_focused()
+            return None
+
+        apps = await Accessible(bus, REGISTRY, ROOT).children()
+        return next(filter(None, await asyncio.gather(*map(search, apps))), None)
+
+    async def _reader_of(self, found: Found) -> Reader:
+        """GTK and Qt give coordinates before scaling. The window's two widths show by how much."""
+        scale = float(self._screen_coordinates)
+        with contextlib.suppress(dbus.BusError):
+            if scale and (width := (await found.window.extents()).width) > 0:
+                scale = max(1, round(4 * self._window.width / width) / 4)
+        return Reader(found, scale)
+
+    async def _read(self) -> None:
+        self._text_changed = False
+        found, reader = self._found, self._reader
+        if self._secret or not found or not reader:
+            return
+        reading = await reader.read()
+        if self._text_changed or self._focus_changed or self._secret:
+            return
+        if found.kind is FieldKind.LINE and is_masked(reading.before + reading.after):
+            self._kinds.remember_secret(found.target, found.extents)
+            self._found = replace(found, kind=FieldKind.SECRET, readable=False)
+            self._reader = None
+            self._tell()
+        else:
+            self._report(reading)
+
+    def _tell(self) -> None:
+        window, found = self._window, self._found
+        app = window.app or (self._app if found else "")
+        focus = Focused(0, FieldKind.UNKNOWN, app, full_screen=window.full_screen)
+        if self._secret:
+            focus = replace(focus, kind=FieldKind.SECRET, reason=self._secret)
+        elif found:
+            focus = replace(
+                focus, kind=found.kind, readable=found.readable, in_table=found.in_table
+            )
+        told = ((window.id, found.identity if found else None), focus)
+        if told != self._told:
+            self._told = told
+            self._report(replace(focus, time=now()))
+
+
+async def _connect() -> dbus.Bus:
+    session = await dbus.connect("session")
+    try:
+        # Qt and Chromium expose nothing until this is on.
+        await session.set(*_LAUNCHER, "org.a11y.Status", "IsEnabled", dbus.Variant("b", True))
+        (address,) = await session.call(*_LAUNCHER, "org.a11y.Bus", "GetAddress")
+    finally:
+        session.close()
+    return await dbus.connect(address)

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from dbus_next.aio.message_bus import MessageBus
@@ -11,21 +11,27 @@ from dbus_next.errors import AuthError, InvalidAddressError
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
-__all__ = ["PROPERTIES", "Bus", "BusError", "Message", "Variant", "connect"]
+__all__ = ["LATER", "PROPERTIES", "Bus", "BusError", "Message", "Variant", "connect"]
 
 PROPERTIES = "org.freedesktop.DBus.Properties"
 TIMEOUT_SECONDS = 2.0
 IN_FLIGHT = 64
 """dbus-next drops the connection when its socket's buffer fills, as it does at 1,000 calls."""
 
-_DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
+DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 
 Answer = tuple[str, list[Any]]
 """A method's result: its signature and its values."""
+LATER: Answer = ("later", [])
+"""The call is taken, and will be answered with `Bus.respond` or `Bus.refuse`."""
 
 
 class BusError(Exception):
-    """Holds the error's D-Bus name alone, since the text that comes with it could quote a user."""
+    """Shows the error's D-Bus name alone, since its `detail` could quote a user."""
+
+    def __init__(self, name: str, detail: str = "") -> None:
+        super().__init__(name)
+        self.detail = detail
 
 
 class Bus:
@@ -61,8 +67,10 @@ class Bus:
             raise BusError(type(error).__name__) from None
         finally:  # dbus-next would wait for ever for a reply that never comes
             self._bus._method_return_handlers.pop(message.serial, None)
-        if reply is None or reply.message_type is MessageType.ERROR:
-            raise BusError(reply.error_name if reply else "Disconnected")
+        if reply is None:
+            raise BusError("Disconnected")
+        if reply.message_type is MessageType.ERROR:
+            raise BusError(reply.error_name, str(reply.body[0]) if reply.body else "")
         return list(reply.body)
 
     async def get(self, destination: str, path: str, interface: str, name: str) -> Any:
@@ -75,8 +83,8 @@ class Bus:
     ) -> None:
         await self.call(destination, path, PROPERTIES, "Set", "ssv", interface, name, value)
 
-    async def subscribe(self, heard: Callable[[Message], None], **match: str) -> None:
-        """Call `heard` with each signal that fits a match rule.
+    async def subscribe(self, heard: Callable[[Message], None], **match: str) -> Callable[[], None]:
+        """Call `heard` with each signal that fits a match rule, until the result is called.
 
         The bus applies the whole rule. Between one connection's subscriptions, only `interface`,
         `member` and `path` tell signals apart.
@@ -89,9 +97,13 @@ class Bus:
             ):
                 heard(message)
 
+        def cancel() -> None:
+            self._bus.remove_message_handler(handle)
+            self._send(Message(*_DAEMON, "RemoveMatch", signature="s", body=[rule]))
+
         self._bus.add_message_handler(handle)
         rule = ",".join(f"{key}='{value}'" for key, value in {"type": "signal", **match}.items())
-        await self.call(*_DAEMON, "AddMatch", "s", rule)
+        await self.call(*DAEMON, "AddMatch", "s", rule)
 
     def serve(self, answer: Callable[[Message], Answer | None]) -> None:
         """Answer method calls, in the order they come. None leaves a call to other handlers.
@@ -108,24 +120,47 @@ class Bus:
                 return Message.new_error(message, str(error), "")
             if result is None:
                 return False
-            if message.flags & MessageFlag.NO_REPLY_EXPECTED:
+            if result is LATER or message.flags & MessageFlag.NO_REPLY_EXPECTED:
                 return True
             return Message.new_method_return(message, *result)
 
         self._bus.add_message_handler(handle)
 
+    def serve_async(self, path: str, answer: Callable[[Message], Awaitable[Answer]]) -> None:
+        """Answer each method call on `path` in a task of its own. `answer` may raise BusError."""
+        tasks = set()
+
+        async def reply(call: Message) -> None:
+            try:
+                self._send(Message.new_method_return(call, *await answer(call)))
+            except BusError as error:
+                self._send(Message.new_error(call, str(error), error.detail))
+
+        def handle(call: Message) -> bool:
+            if call.message_type is not MessageType.METHOD_CALL or call.path != path:
+                return False
+            tasks.add(task := asyncio.create_task(reply(call)))
+            task.add_done_callback(tasks.discard)
+            return True
+
+        self._bus.add_message_handler(handle)
+
+    def respond(self, call: Message, signature: str = "", *body: Any) -> None:
+        self._send(Message.new_method_return(call, signature, [*body]))
+
+    def refuse(self, call: Message, error: BusError) -> None:
+        self._send(Message.new_error(call, str(error), error.detail))
+
     def emit(self, path: str, interface: str, member: str, signature: str = "", *body: Any) -> None:
-        if not self._closed.done():
-            sent = self._bus.send(Message.new_signal(path, interface, member, signature, [*body]))
-            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+        self._send(Message.new_signal(path, interface, member, signature, [*body]))
 
     async def own(self, name: str) -> bool:
         """Take a well-known name, unless another connection has it."""
-        (reply,) = await self.call(*_DAEMON, "RequestName", "su", name, NameFlag.DO_NOT_QUEUE.value)
+        (reply,) = await self.call(*DAEMON, "RequestName", "su", name, NameFlag.DO_NOT_QUEUE.value)
         return RequestNameReply(reply) is not RequestNameReply.EXISTS
 
     async def process_id(self, name: str) -> int:
-        return int((await self.call(*_DAEMON, "GetConnectionUnixProcessID", "s", name))[0])
+        return int((await self.call(*DAEMON, "GetConnectionUnixProcessID", "s", name))[0])
 
     async def closed(self) -> None:
         """Wait until the connection ends, for whatever reason."""
@@ -134,6 +169,15 @@ class Bus:
     def close(self) -> None:
         if not self._closed.done():
             self._bus.disconnect()
+
+    def _send(self, message: Message) -> None:
+        if not self._closed.done():
+            sent = self._bus.send(message)
+            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    def _send(self, message: Message) -> None:
+        if not self._closed.done():
+            self._bus.send(message).add_done_callback(lambda s: s.cancelled() or s.exception())
 
     async def _until_closed(self) -> None:
         with contextlib.suppress(Exception):  # it raises whatever ended the connection

@@ -1,5 +1,5 @@
-"""The focused field's kind, text and caret, from the accessibility bus."""
+"""The focused field's kind, text and caret, from the desktop's accessibility bus."""
 
-from foretype_platform.atspi.fields import Fields, Window
+from foretype_platform.atspi.fields import Fields
 
-__all__ = ["Fields", "Window"]
+__all__ = ["Fields"]

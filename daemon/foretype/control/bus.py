@@ -22,7 +22,6 @@ from foretype.errors import UserError
 from foretype_platform import dbus
 from foretype_platform.dbus import Answer, Bus, BusError, Message, Variant
 
-BUS_ITSELF = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 VARIANT_TYPES = {str: "s", int: "x", bool: "b"}
 
 
@@ -43,8 +42,8 @@ async def serving(bus: Bus, service: Service) -> AsyncIterator[None]:
             service.gone(name)
 
     try:
-        _serve_async(bus, PATH, lambda call: _answer(service, call))
-        await bus.subscribe(owner_changed, sender=BUS_ITSELF[0], member="NameOwnerChanged")
+        bus.serve_async(PATH, lambda call: _answer(service, call))
+        await bus.subscribe(owner_changed, sender=dbus.DAEMON[0], member="NameOwnerChanged")
         if not await bus.own(NAME):
             raise AlreadyRunning
         yield
@@ -58,34 +57,11 @@ async def _answer(service: Service, call: Message) -> Answer:
     try:
         result = await service.answer(call.sender, call.member, call.body)
     except UserError as error:
-        refusal = BusError(REFUSED)
-        refusal.add_note(str(error))
-        raise refusal from None
+        raise BusError(REFUSED, str(error)) from None
     if isinstance(result, dict):
         result = {key: Variant(VARIANT_TYPES[type(value)], value) for key, value in result.items()}
     signature = METHODS[call.member].gives
     return signature, [result] if signature else []
-
-
-def _serve_async(bus: Bus, path: str, answer: Any) -> None:
-    tasks = set()
-
-    async def reply(call: Message) -> None:
-        try:
-            message = Message.new_method_return(call, *await answer(call))
-        except BusError as error:
-            message = Message.new_error(call, str(error), error.__notes__[0])
-        with contextlib.suppress(OSError):
-            await bus._bus.send(message)
-
-    def handle(call: Message) -> bool:
-        if call.path != path or call.message_type.name != "METHOD_CALL":
-            return False
-        tasks.add(task := asyncio.create_task(reply(call)))
-        task.add_done_callback(tasks.discard)
-        return True
-
-    bus._bus.add_message_handler(handle)
 
 
 def _description() -> str:
@@ -105,16 +81,14 @@ class Client:
 
     def call(self, method: str, *args: object) -> Any:
         signature = "".join(METHODS[method].takes.values())
-        message = Message(NAME, PATH, INTERFACE, method, signature=signature, body=[*args])
+        request = (NAME, PATH, INTERFACE, method, signature, *args)
         try:
-            reply = self._runner.run(asyncio.wait_for(self._bus._bus.call(message), self._timeout))
-        except TimeoutError:
-            raise NoAnswer from None
-        except (OSError, EOFError):
-            raise NotRunning from None
-        if reply is None or reply.error_name:
-            raise UserError(reply.body[0]) if reply and reply.error_name == REFUSED else NotRunning
-        result = reply.body[0] if reply.body else None
+            values = self._runner.run(self._bus.call(*request, timeout=self._timeout))
+        except BusError as error:
+            if str(error) == REFUSED:
+                raise UserError(error.detail) from None
+            raise (NoAnswer if str(error) == "TimeoutError" else NotRunning) from None
+        result = values[0] if values else None
         return {k: v.value for k, v in result.items()} if isinstance(result, dict) else result
 
     def close(self) -> None:
@@ -132,7 +106,7 @@ def find_daemon(timeout: float) -> Client | None:
         return None
     client = Client(runner, bus, timeout)
     with contextlib.suppress(BusError):
-        if runner.run(bus.call(*BUS_ITSELF, "NameHasOwner", "s", NAME, timeout=timeout))[0]:
+        if runner.run(bus.call(*dbus.DAEMON, "NameHasOwner", "s", NAME, timeout=timeout))[0]:
             return client
     client.close()
     return None

@@ -36,7 +36,7 @@ class BusError(Exception):
 
 class Bus:
     def __init__(self, bus: MessageBus) -> None:
-        self._bus = bus
+        self._bus: Any = bus  # dbus-next is only partly typed
         self._slots = asyncio.Semaphore(IN_FLIGHT)
         self._closed = asyncio.ensure_future(self._until_closed())
 
@@ -99,11 +99,12 @@ class Bus:
 
         def cancel() -> None:
             self._bus.remove_message_handler(handle)
-            self._send(Message(*_DAEMON, "RemoveMatch", signature="s", body=[rule]))
+            self._send(Message(*DAEMON, "RemoveMatch", signature="s", body=[rule]))
 
         self._bus.add_message_handler(handle)
         rule = ",".join(f"{key}='{value}'" for key, value in {"type": "signal", **match}.items())
         await self.call(*DAEMON, "AddMatch", "s", rule)
+        return cancel
 
     def serve(self, answer: Callable[[Message], Answer | None]) -> None:
         """Answer method calls, in the order they come. None leaves a call to other handlers.
@@ -174,10 +175,6 @@ class Bus:
         if not self._closed.done():
             sent = self._bus.send(message)
             sent.add_done_callback(lambda done: done.cancelled() or done.exception())
-
-    def _send(self, message: Message) -> None:
-        if not self._closed.done():
-            self._bus.send(message).add_done_callback(lambda s: s.cancelled() or s.exception())
 
     async def _until_closed(self) -> None:
         with contextlib.suppress(Exception):  # it raises whatever ended the connection

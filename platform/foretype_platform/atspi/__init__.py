@@ -1,5 +1,5 @@
-"""The focused field's kind, text and caret, from the desktop's accessibility bus."""
+"""The focused field's kind, text and caret, from the accessibility bus."""
 
-from foretype_platform.atspi.fields import Fields
+from foretype_platform.atspi.fields import Fields, Window
 
-__all__ = ["Fields"]
+__all__ = ["Fields", "Window"]

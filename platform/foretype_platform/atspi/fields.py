@@ -1,230 +1,249 @@
-"""Following the focus from field to field, and the text in the one that has it.
+"""Follows the focus on the accessibility bus, and reports the field and its text.
 
-One task at a time follows the focus. Each change of window or focus replaces it, so an answer
-about a field that has lost the focus is never reported.
+Signals only note what has changed. One task then asks the application, so its answers come in
+order, and an answer that a newer signal has overtaken is thrown away.
 """
 
 import asyncio
 import contextlib
-import logging
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from foretype_platform.atspi import connection
-from foretype_platform.atspi.applications import Applications, Window
-from foretype_platform.atspi.kinds import Classifier, Field
-from foretype_platform.atspi.node import PREFIX, Node, State
-from foretype_platform.atspi.reading import Reader
-from foretype_platform.dbus import Bus, BusError, Message
-from foretype_platform.events import Event, FieldKind, Focused, Surrounding, now
+from foretype_platform import dbus
+from foretype_platform.atspi.accessible import PREFIX, REGISTRY, ROOT, Accessible, State
+from foretype_platform.atspi.kinds import Found, Kinds, is_masked
+from foretype_platform.atspi.reader import Reader
+from foretype_platform.events import Event, FieldKind, Focused, now
+from foretype_platform.tasks import until_one_ends
 
-RETRY_SECONDS = (0.2, 0.5, 1, 2, 5, 15, 60)
-"""Waits between tries for the bus. After the last, each change of window brings one more try."""
-SEARCH_DELAY_SECONDS = 0.05
-"""A newly active window usually tells of its focus within this time, which saves a search."""
-TERMINAL_PAUSE_SECONDS = 0.02
-"""Between readings of a terminal, whose text may change without end."""
-MASKS = frozenset("●•∙⚫\uf8ff")
+RETRY_SECONDS = (0.2, 0.5, 1, 2, 4, 8)
+BLUR_SECONDS = 0.05  # between two paragraphs of a document, nothing has the focus for a moment
+SAME_MOMENT_MS = 300
 
-_OBJECT = f"{PREFIX}.Event.Object"
-_WINDOW = f"{PREFIX}.Event.Window"
-log = logging.getLogger(__name__)
+_LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
+_EVENTS = (
+    "object:state-changed:focused",
+    "object:text-changed",
+    "object:text-caret-moved",
+    "object:text-selection-changed",
+    "window:activate",
+    "window:deactivate",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The window with the keyboard, as far as the back end knows it. `width` is in pixels."""
+
+    id: int = 0
+    app: str = ""
+    pid: int = 0
+    full_screen: bool = False
+    width: int = 0
 
 
 class Fields:
-    """Reports `Focused` and `Surrounding`. Without `rectangles`, the caret's place is left out."""
-
-    def __init__(self, report: Callable[[Event], None], *, rectangles: bool = True) -> None:
-        self.settled = asyncio.Event()
-        """Set once the first try for the bus has ended, either way."""
+    def __init__(self, report: Callable[[Event], None], screen_coordinates: bool) -> None:
         self._report = report
-        self._rectangles = rectangles
+        self._screen_coordinates = screen_coordinates
+        self._kinds = Kinds()
         self._window = Window()
-        self._scale: float | None = None
-        self._bus: Bus | None = None
-        self._classifier = Classifier()
-        self._task: asyncio.Task[None] | None = None
-        self._claimed: Node | None = None
-        self._field: Field | None = None
-        self._stale = asyncio.Event()
-        self._retry = asyncio.Event()
+        self._secret = ""
+        self._activated_at = 0.0
+        self._target: Accessible | None = None
+        self._targeted_at = 0.0
+        self._found: Found | None = None
+        self._reader: Reader | None = None
+        self._app = ""
+        self._told: tuple[object, Focused] | None = None
+        self._focus_changed = self._text_changed = self._search = False
+        self._work = asyncio.Event()
+        self._nudge = asyncio.Event()
+        self._waking: set[asyncio.Task[None]] = set()
 
-    async def run(self) -> None:
-        """Listen until cancelled. While there is no bus, every field is unknown."""
-        waits = iter(RETRY_SECONDS)
-        while True:
-            try:
-                await self._listen()
-                waits = iter(RETRY_SECONDS)
-            except BusError as error:
-                log.log(
-                    logging.DEBUG if self.settled.is_set() else logging.WARNING,
-                    "no accessibility bus (%s), so every field is unknown",
-                    error,
-                )
-            self.settled.set()
-            self._retry.clear()
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._retry.wait(), next(waits, None))
+    def activate(self, window: Window) -> None:
+        """Another window has the keyboard, or this one has changed."""
+        is_new, self._window = window.id != self._window.id, window
+        if is_new:
+            self._activated_at = now()
+            self._found = self._reader = None
+            self._look_for_focus(search=True)
+            self._nudge.set()
+        self._tell()
 
-    def window_changed(
-        self, app: str, pid: int = 0, full_screen: bool = False, width: int = 0
-    ) -> None:
-        """Report an unknown field at once, then find out more. `width` is in pixels."""
-        self._window, self._scale = Window(app, pid, full_screen, width), None
-        self._retry.set()
-        self._lose()
-        self._start(self._claimed, search=True)
+    def set_secret(self, reason: str) -> None:
+        """While there is a `reason`, every field is secret and none is read."""
+        self._secret = reason
+        self._tell()
+        self.reread()
 
     def reread(self) -> None:
-        self._stale.set()
+        self._text_changed = True
+        self._work.set()
 
-    async def _listen(self) -> None:
-        bus = await connection.connect()
+    async def run(self) -> None:
+        """Never ends. With no accessibility bus, every field is unknown."""
+        self._tell()
+        while True:
+            for delay in RETRY_SECONDS:
+                with contextlib.suppress(dbus.BusError):
+                    await self._follow(await _connect())
+                    break
+                await asyncio.sleep(delay)
+            else:  # rather than poll for ever, try again when the user changes windows
+                self._nudge.clear()
+                await self._nudge.wait()
+
+    async def _follow(self, bus: dbus.Bus) -> None:
         try:
-            self._bus, self._applications = bus, Applications(bus)
-            self._classifier = Classifier()  # a new bus gives out the same names again
-            for heard, match in (
-                (self._on_focus, {"member": "StateChanged", "arg0": "focused"}),
-                (self._on_role, {"member": "PropertyChange", "arg0": "accessible-role"}),
-                (self._on_caret, {"member": "TextCaretMoved"}),
-                (self._on_text, {"member": "TextSelectionChanged"}),
-            ):
-                await bus.subscribe(heard, interface=_OBJECT, **match)
-            await bus.subscribe(self._on_window, interface=_WINDOW)
-            await connection.register(bus)
-            self._start(None, search=True)
-            self.settled.set()
-            await bus.closed()
-            self._lose()
+            for kind in ("Object", "Window"):
+                await bus.subscribe(
+                    lambda signal: self._heard(bus, signal), interface=f"{PREFIX}.Event.{kind}"
+                )
+            registry = Accessible(bus, REGISTRY, "/org/a11y/atspi/registry")
+            for event in _EVENTS:
+                await registry.call("Registry.RegisterEvent", "s", event)
+            self._look_for_focus(search=True)
+            await until_one_ends(bus.closed(), self._answer(bus))
         finally:
-            self._bus = self._claimed = None
-            self._start(None)
             bus.close()
+            self._target = self._found = self._reader = None
+            self._tell()
 
-    def _node(self, signal: Message) -> Node:
-        assert self._bus
-        return Node(self._bus, signal.sender, signal.path)
+    def _heard(self, bus: dbus.Bus, signal: dbus.Message) -> None:
+        source, target = Accessible(bus, signal.sender, signal.path), self._target
+        is_ours = target is not None and source.owner == target.owner
+        match signal.member, signal.body:
+            case "StateChanged", ["focused", 1, *_]:
+                self._target, self._targeted_at = source, now()
+                self._look_for_focus()
+            case "StateChanged", ["focused", *_] if source == target:
+                self._target = None
+                self._look_for_focus()
+            case "Activate", _:
+                task = asyncio.create_task(source.wake())
+                self._waking.add(task)
+                task.add_done_callback(self._waking.discard)
+                self._look_for_focus(search=True)
+            case "Deactivate", _ if is_ours:
+                self._look_for_focus()
+            case (("TextCaretMoved" | "TextSelectionChanged"), _) if is_ours:
+                self.reread()
+            case "TextChanged", _ if self._reader and source in (target, self._reader.holder):
+                self.reread()
 
-    def _on_focus(self, signal: Message) -> None:
-        node, gained = self._node(signal), signal.body[1]
-        field = self._field
-        if gained and not (field and field.node == node):
-            self._claimed = node
-            if field and not field.document:
-                self._lose()
-            self._start(node)
-        elif not gained and field and field.node == node and not field.document:
-            self._start(None)
-            self._lose()
+    def _look_for_focus(self, *, search: bool = False) -> None:
+        self._focus_changed = True
+        self._search |= search
+        self._work.set()
 
-    def _on_window(self, signal: Message) -> None:
-        if signal.member == "Activate" and not self._field:
-            self._start(self._claimed, search=True)
-        elif (
-            signal.member == "Deactivate"
-            and self._field
-            and self._field.node.owner == signal.sender
-        ):
-            self._lose()
-            self._start(self._claimed, search=True)
+    async def _answer(self, bus: dbus.Bus) -> None:
+        while True:
+            await self._work.wait()
+            self._work.clear()
+            # The application may have closed, hung or answered out of form. It will signal again.
+            with contextlib.suppress(dbus.BusError, TypeError, ValueError):
+                if self._focus_changed:
+                    await self._find_field(bus)
+                if self._text_changed and not self._focus_changed:
+                    await self._read()
 
-    def _on_role(self, signal: Message) -> None:
-        if self._field and self._field.node == self._node(signal):
-            self._start(self._field.node)
-
-    def _on_caret(self, signal: Message) -> None:
-        if self._field:
-            self._on_text(signal)
-        elif self._task is None or self._task.done():  # a focus that no signal told of
-            self._start(self._node(signal))
-
-    def _on_text(self, signal: Message) -> None:
-        field = self._field
-        if field and signal.sender == field.node.owner:
-            if field.rich or signal.path == field.node.path:
-                self._stale.set()
-
-    def _lose(self) -> None:
-        self._field = None
-        window = self._window
-        self._report(Focused(now(), FieldKind.UNKNOWN, window.app, full_screen=window.full_screen))
-
-    def _start(self, node: Node | None, search: bool = False) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task = None
-        if self._bus and (node or search):
-            self._task = asyncio.create_task(self._follow(node, search))
-
-    async def _follow(self, node: Node | None, search: bool) -> None:
+    async def _find_field(self, bus: dbus.Bus) -> None:
+        self._focus_changed, found = False, None
         try:
-            if not (node and await self._has_focus(node)):
-                if self._field and await self._has_focus(self._field.node):
-                    node = self._field.node
-                elif search or node == self._claimed:
-                    await asyncio.sleep(SEARCH_DELAY_SECONDS)
-                    node = await self._applications.search(self._window)
-                else:
-                    node = None
-            if node:
-                await self._enter(await self._classifier.classify(node))
-                return
-        except (BusError, TypeError, ValueError) as error:  # or an answer of the wrong shape
-            log.debug("a field could not be read (%s)", type(error).__name__)
-        if self._field:
-            self._lose()
-
-    async def _has_focus(self, node: Node) -> bool:
-        try:
-            owns = await self._applications.owns(node.owner, self._window)
-            return owns and State.FOCUSED in await node.states()
-        except BusError:
-            return False
-
-    async def _enter(self, field: Field) -> None:
-        owner = field.node.owner
-        app = self._window.app or await self._applications.name(owner)
-        if self._scale is None:
-            self._scale = await self._applications.scale(owner, self._window)
-        last, self._field = self._field, field
-        if not (last and field.document and last.document == field.document):
-            self._announce(field, app)
-        if field.readable:
-            await self._watch(field)
-            self._classifier.keep_secret(field.node)
-            self._field = Field(field.node, FieldKind.SECRET)
-            self._announce(self._field, app)
-
-    def _announce(self, field: Field, app: str) -> None:
-        reason = "a password field has the focus" if field.kind is FieldKind.SECRET else ""
-        full_screen = self._window.full_screen
-        self._report(
-            Focused(now(), field.kind, app, field.readable, field.in_table, full_screen, reason)
-        )
-
-    async def _watch(self, field: Field) -> None:
-        """Report the text at each change. Returns if it turns out to be masked."""
-        reader = Reader(field, self._scale if self._rectangles else None)
-        cancel = await field.node.bus.subscribe(
-            self._on_text, sender=field.node.owner, interface=_OBJECT, member="TextChanged"
-        )
-        try:
-            while True:
-                self._stale.clear()
-                with contextlib.suppress(BusError):  # the application is busy, or the field gone
-                    text = await reader.read()
-                    if _is_masked(field, text):
-                        return
-                    if not self._stale.is_set():  # else it may be half old and half new
-                        self._report(text)
-                if field.kind is FieldKind.UNKNOWN:
-                    await asyncio.sleep(TERMINAL_PAUSE_SECONDS)
-                await self._stale.wait()
+            found = await self._describe(bus)
+            if not found and not self._focus_changed:
+                await asyncio.sleep(BLUR_SECONDS)
+            if not found and self._search and not self._focus_changed:
+                self._search = False
+                searched = await self._search_active_window(bus)
+                if searched and not self._focus_changed:
+                    self._target, self._targeted_at = searched, now()
+                    found = await self._describe(bus)
+            self._reader = await self._reader_of(found) if found and found.readable else None
         finally:
-            cancel()
+            if not self._focus_changed:
+                self._found, self._search, self._text_changed = found, False, True
+                self._tell()
+
+    async def _describe(self, bus: dbus.Bus) -> Found | None:
+        target, pid = self._target, self._window.pid
+        if not target:
+            return None
+        try:
+            # A sandboxed application has another process id on the bus, so timing must do.
+            is_old = self._targeted_at < self._activated_at - SAME_MOMENT_MS
+            if is_old and (not pid or pid != await bus.process_id(target.owner)):
+                return None
+            if not self._window.app:
+                root = Accessible(bus, target.owner, ROOT)
+                self._app = str(await root.get("Accessible.Name")).lower()
+            return await self._kinds.describe(target)
+        except dbus.BusError:
+            return None
+
+    async def _search_active_window(self, bus: dbus.Bus) -> Accessible | None:
+        """For a focus that was set before we listened, or that no signal told of."""
+
+        async def search(app: Accessible) -> Accessible | None:
+            with contextlib.suppress(dbus.BusError):
+                if self._window.id and self._window.pid != await bus.process_id(app.owner):
+                    return None
+                for window in await app.children():
+                    if State.ACTIVE in await window.states():
+                        await window.wake()
+                        return await window.find_focused()
+            return None
+
+        apps = await Accessible(bus, REGISTRY, ROOT).children()
+        return next(filter(None, await asyncio.gather(*map(search, apps))), None)
+
+    async def _reader_of(self, found: Found) -> Reader:
+        """GTK and Qt give coordinates before scaling. The window's two widths show by how much."""
+        scale = float(self._screen_coordinates)
+        with contextlib.suppress(dbus.BusError):
+            if scale and (width := (await found.window.extents()).width) > 0:
+                scale = max(1, round(4 * self._window.width / width) / 4)
+        return Reader(found, scale)
+
+    async def _read(self) -> None:
+        self._text_changed = False
+        found, reader = self._found, self._reader
+        if self._secret or not found or not reader:
+            return
+        reading = await reader.read()
+        if self._text_changed or self._focus_changed or self._secret:
+            return
+        if found.kind is FieldKind.LINE and is_masked(reading.before + reading.after):
+            self._kinds.remember_secret(found.target, found.extents)
+            self._found = replace(found, kind=FieldKind.SECRET, readable=False)
+            self._reader = None
+            self._tell()
+        else:
+            self._report(reading)
+
+    def _tell(self) -> None:
+        window, found = self._window, self._found
+        app = window.app or (self._app if found else "")
+        focus = Focused(0, FieldKind.UNKNOWN, app, full_screen=window.full_screen)
+        if self._secret:
+            focus = replace(focus, kind=FieldKind.SECRET, reason=self._secret)
+        elif found:
+            focus = replace(
+                focus, kind=found.kind, readable=found.readable, in_table=found.in_table
+            )
+        told = ((window.id, found.identity if found else None), focus)
+        if told != self._told:
+            self._told = told
+            self._report(replace(focus, time=now()))
 
 
-def _is_masked(field: Field, text: Surrounding) -> bool:
-    """In prose, one bullet may only start a list."""
-    shown = text.before + text.after
-    return len(shown) > (field.kind is not FieldKind.LINE) and set(shown) <= MASKS
+async def _connect() -> dbus.Bus:
+    session = await dbus.connect("session")
+    try:
+        # Qt and Chromium expose nothing until this is on.
+        await session.set(*_LAUNCHER, "org.a11y.Status", "IsEnabled", dbus.Variant("b", True))
+        (address,) = await session.call(*_LAUNCHER, "org.a11y.Bus", "GetAddress")
+    finally:
+        session.close()
+    return await dbus.connect(address)

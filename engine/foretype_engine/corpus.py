@@ -149,7 +149,8 @@ def _damping(ids: Array, words: list[str], lexicon: Lexicon | None) -> Array:
         return np.ones(len(ids), np.float32)
     expected = len(ids) * np.array([lexicon.frequencies.get(word, 1.0) for word in words])
     counts = np.bincount(ids, minlength=len(words))
-    return np.minimum(1, (_OVERUSE * expected + 2) / (counts + 1)).astype(np.float32)[ids]
+    weights: Array = np.minimum(1, (_OVERUSE * expected + 2) / (counts + 1)).astype(np.float32)
+    return weights.take(ids)
 
 
 def _tells_case(tokens: Tokens, ids: Array, index: Mapping[str, int]) -> Array:

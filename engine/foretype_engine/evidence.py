@@ -6,7 +6,7 @@ numpy costs as much as a hundred look-ups, so the calls are few.
 """
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, repeat
 from operator import itemgetter, sub
 
@@ -124,7 +124,7 @@ class Evidence:
         self._topic = model.topics.context(np.fromiter(ids, np.intp, len(tokens)))
         self._document_followers = self._document.followers(tokens)
         self._personal_followers = personal.followers(tokens)
-        self._counts = [
+        self._counts: list[Mapping[str, float]] = [
             self._document.counts,
             *self._document_followers,
             *[followers.counts for followers in self._personal_followers],

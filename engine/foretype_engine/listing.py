@@ -20,7 +20,7 @@ _WORTH = (0.5, 0.7, 1.0, 1.1, 1.15, 1.2)
 WORTH = np.array(_WORTH)
 # The first entry may be listed again with what follows it, if it and the phrase are this likely.
 _LEADS_A_PHRASE = 0.2
-_LEAST_PHRASE = 0.1
+_LEAST_PHRASE = 0.07
 _PHRASE_WORTH = 0.7
 _PAPER_CANDIDATES = 128
 _OTHER_WORDS = 0.8
@@ -49,11 +49,20 @@ def by_keys_saved(
             if text := written(spelling):
                 insort(offers, (-value * share, text))
     if offers and count > 2 and query.case != "shouting":
-        value, first = offers[0]
-        more = -value > _LEADS_A_PHRASE and mix.continuation(query, fold(first))
-        if more and -value * more[1] > _LEAST_PHRASE and (text := written(f"{first} {more[0]}")):
-            insort(offers, (value * more[1] * _PHRASE_WORTH, text))
+        phrase, value = _phrase(query, mix, offers[0][1], -offers[0][0])
+        if value > _LEAST_PHRASE and (text := written(phrase)):
+            insort(offers, (-value, text))
     return [text for _, text in offers[:count]]
+
+
+def _phrase(query: Query, mix: Mix, word: str, value: float) -> tuple[str, float]:
+    """A listed word with what likely follows it, and the keys that listing this too would save."""
+    found = mix.continuation(query, fold(word)) if value > _LEADS_A_PHRASE else None
+    if not found:
+        return word, 0.0
+    rest, probability = found
+    further_keys = _PHRASE_WORTH * probability * len(rest.split())
+    return f"{word} {rest}", value * min(further_keys, 0.99)  # never ahead of the word alone
 
 
 def by_paper(query: Query, model: Model, scorer: Scorer) -> Iterator[str]:

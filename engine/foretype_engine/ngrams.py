@@ -180,4 +180,4 @@ def level_weights(context: Context) -> list[float]:
 
 
 def _rank_if_capital(entry: int) -> float:
-    return -_OWN_IF_CAPITAL.item(entry & (_ABSENT - 1))
+    return -float(_OWN_IF_CAPITAL[entry & (_ABSENT - 1)])

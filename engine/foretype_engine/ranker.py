@@ -29,7 +29,7 @@ class Ranker:
         return values
 
     def save(self, path: Path, features: Sequence[str]) -> None:
-        arrays = {}
+        arrays: dict[str, Array] = {}
         for number, (weights, bias) in enumerate(self.layers):
             arrays |= {f"weights{number}": weights, f"bias{number}": bias}
         modelfile.write(path, {"features": list(features)}, arrays)

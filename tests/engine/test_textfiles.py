@@ -1,0 +1,47 @@
+import bz2
+import gzip
+import lzma
+import unicodedata
+
+import pytest
+
+from foretype_engine import EngineError
+from foretype_engine.textfiles import read_text
+
+TEXT = "I don’t want a café crème for 3 €.\nGrüße!\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("plain.txt", TEXT.encode()),
+        ("bom.txt", TEXT.encode("utf-8-sig")),
+        ("notepad.txt", TEXT.replace("\n", "\r\n").encode("utf-16")),
+        ("windows.txt", TEXT.encode("cp1252")),
+        ("decomposed.txt", unicodedata.normalize("NFD", TEXT).encode()),
+        ("text.gz", gzip.compress(TEXT.encode(), mtime=0)),
+        ("text.bz2", bz2.compress(TEXT.encode())),
+        ("TEXT.XZ", lzma.compress(TEXT.encode())),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_file_reads_the_same_however_it_was_saved(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert read_text(tmp_path / name) == TEXT
+
+
+@pytest.mark.parametrize("text", ['x = "€"\n', "🎉🎉", "→ ✓ ™", ""])
+def test_odd_utf8_is_still_utf8(tmp_path, text):
+    (tmp_path / "odd.txt").write_bytes(text.encode())
+    assert read_text(tmp_path / "odd.txt") == text
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [("a.png", b"\x89PNG\0\0\0\x81"), ("a.xz", lzma.compress(b"cut short")[:-9]), ("a.gz", b"no")],
+    ids=["binary", "cut", "misnamed"],
+)
+def test_file_that_is_no_text_is_refused_by_name(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(EngineError, match=name):
+        read_text(tmp_path / name)

@@ -8,10 +8,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-import tiny_llama
 from click.testing import CliRunner
 from filelock import FileLock
 
+import tiny_llama
 from foretype import paths
 from foretype.cli import main
 from foretype_engine.neural import layout

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-import tiny_llama
 
+import tiny_llama
 from foretype_engine.neural import cache, reference
 from foretype_engine.neural.cache import Cache
 from foretype_engine.neural.convert import convert, divergence

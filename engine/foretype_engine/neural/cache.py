@@ -38,7 +38,11 @@ class Cache:
     def predict(
         self, context: Sequence[int], branches: Sequence[Sequence[int]]
     ) -> list[NDArray[np.float32]]:
-        """What follows each branch after the context. Together they must fit the slots."""
+        """The probability of every token after each branch from the context."""
+        return self._predict(self.ends(context, branches))
+
+    def ends(self, context: Sequence[int], branches: Sequence[Sequence[int]]) -> list[Node]:
+        """Runs what is missing. The context and the branches together must fit the slots."""
         trunk = self._walk(None, context)
         twigs = [self._walk(trunk[-1], branch) for branch in branches]
         nodes = list(dict.fromkeys([*trunk, *(node for twig in twigs for node in twig)]))
@@ -49,7 +53,7 @@ class Cache:
             self._nodes.move_to_end((node.parent, node.token))
         while len(self._nodes) > KEPT_TOKENS:
             self._nodes.popitem(last=False)
-        return self._predict([twig[-1] if twig else trunk[-1] for twig in twigs])
+        return [twig[-1] if twig else trunk[-1] for twig in twigs]
 
     def _walk(self, parent: Node | None, tokens: Sequence[int]) -> list[Node]:
         path = []

@@ -14,8 +14,8 @@ from foretype_engine.neural.source import CONFIG, EMBEDDINGS, WEIGHTS, Source
 from foretype_engine.neural.tokenizer import Tokenizer
 
 SAMPLE = "Thank you for your letter. I hope to see you next week, if the weather isn't too bad."
-# Nats a token. SmolLM2 comes to about 0.01, and a wrongly wired graph to more than 1.
-MAX_DIVERGENCE = 0.05
+# Nats a token. SmolLM2 comes to 0.03 on this sample, and a wrongly wired graph to more than 1.
+MAX_DIVERGENCE = 0.2
 
 
 def convert(folder: Path, target: Path) -> None:

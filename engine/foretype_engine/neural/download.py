@@ -44,7 +44,7 @@ def download(release: Release, folder: Path) -> None:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils import logging
 
-    logging.set_verbosity_error()  # its warnings are advice for developers
+    logging.set_verbosity(logging.ERROR)  # its warnings are advice for developers
     for name, digest in release.digests.items():
         try:
             hf_hub_download(

@@ -9,10 +9,19 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnxruntime.capi import onnxruntime_pybind11_state as native
 
+from foretype_engine.errors import EngineError
 from foretype_engine.neural import layout
 
 UNSEEN = -1e30
-RUNTIME_ERRORS = (native.Fail, native.InvalidArgument, native.InvalidGraph, native.RuntimeException)
+RUNTIME_ERRORS = (
+    native.Fail,
+    native.InvalidArgument,
+    native.InvalidGraph,
+    native.InvalidProtobuf,
+    native.NoSuchFile,
+    native.NotImplemented,
+    native.RuntimeException,
+)
 
 
 class Network:
@@ -23,6 +32,8 @@ class Network:
         self.slots = slots
         self._body = _session(folder / layout.BODY)
         self._head = _session(folder / layout.HEAD)
+        if (folder / layout.EMBEDDINGS).stat().st_size != 2 * shape.hidden_size * shape.vocab_size:
+            raise EngineError(f"{folder / layout.EMBEDDINGS} is damaged")
         # Read a row at a time: mapped, the whole table would end up resident.
         self._embeddings = (folder / layout.EMBEDDINGS).open("rb", buffering=0)
         layers, groups, size = shape.num_hidden_layers, shape.num_key_value_heads, shape.head_size
@@ -82,4 +93,7 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
     options.log_severity_level = 4  # errors come as exceptions
     # The graph is written as it should run, and optimising it only delays the start.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except RUNTIME_ERRORS:
+        raise EngineError(f"{path} is damaged, or needs a newer onnxruntime") from None

@@ -1,0 +1,63 @@
+"""The next word, by the language model and the embedded engine's evidence together."""
+
+import numpy as np
+
+from foretype_engine import casing, evidence
+from foretype_engine.arrays import Array
+from foretype_engine.document import Query
+from foretype_engine.mix import Mix, Scored, starting_scores
+from foretype_engine.model import SHIPPED
+from foretype_engine.neural.lexicon import LOWER, MARKED, UPPER, Lexicon
+
+RANKER = SHIPPED / "neural.ranker"
+NEURAL_FEATURES = (
+    "neural lower",
+    "neural capital",
+    "neural upper",
+    "neural rank",  # of the word in any case, against the likeliest candidate
+    "first token lower",
+    "first token capital",
+    "tokens lower",
+    "tokens capital",
+    "neural certainty",  # the likeliest token's probability
+)
+FEATURES = (*evidence.FEATURES, *NEURAL_FEATURES)
+_OWN = len(evidence.FEATURES)
+CANDIDATES = 24  # from the language model, for a list of five
+NEURAL_WEIGHT = 0.7  # in the geometric mean that the ranker corrects
+FLOOR = 1e-12
+
+
+def gather(
+    lexicon: Lexicon, next_token: Array, query: Query, mix: Mix, breadth: int = 1
+) -> tuple[Scored, Array]:
+    """Both sides' candidates, and a row of FEATURES for each."""
+    spaced, capital = query.before.endswith(" "), casing.likelihoods(query)[0] < 1
+    extra = lexicon.likeliest(next_token, query.prefix, spaced, capital, CANDIDATES * breadth)
+    scored = mix.score(query, extra, breadth)
+    if not scored.words:
+        return scored, np.empty((0, len(FEATURES)), np.float32)
+    first, shares, lengths = lexicon.spelled(next_token, scored.words, spaced)
+    spelled = first * shares
+    either = spelled.sum(axis=1) + FLOOR
+    columns = [
+        spelled[:, LOWER],
+        spelled[:, MARKED] + spelled[:, UPPER],
+        spelled[:, UPPER],
+        either / either.max(),
+        first[:, :UPPER],
+        lengths[:, :UPPER],
+        np.full_like(either, next_token.max()),
+    ]
+    return scored, np.hstack([scored.features, np.log(np.column_stack(columns) + FLOOR)])
+
+
+def blended_scores(features: Array) -> Array:
+    """The log probability of each word in lower case and with capitals, before the ranker."""
+    neural = features[..., _OWN : _OWN + 2]
+    return NEURAL_WEIGHT * neural + (1 - NEURAL_WEIGHT) * starting_scores(features)
+
+
+def coverage(features: Array) -> float:
+    """The language model's probability that one of the candidates comes next."""
+    return float(np.exp(features[:, _OWN : _OWN + 2]).sum())

@@ -1,0 +1,112 @@
+"""The neural stage as the Predictor sees it.
+
+The network loads and runs on a thread of its own, which sleeps when it has no work. Everything
+else, and so all that touches the embedded engine, happens on the caller's thread. A pass that the
+caller stopped waiting for still ends up in the cache, where the next key finds it.
+"""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from foretype_engine import listing, ranker
+from foretype_engine.document import Query
+from foretype_engine.errors import EngineError
+from foretype_engine.mix import Mix
+from foretype_engine.model import Model
+from foretype_engine.neural import prompt, scoring
+from foretype_engine.neural.choice import choose
+from foretype_engine.neural.search import Offer, Search, Tokens
+
+if TYPE_CHECKING:
+    from foretype_engine.neural.loaded import Loaded
+
+LANGUAGES = frozenset(["en"])  # where it was measured to help
+ROUNDS = 2  # passes over branches for one list
+
+Result = TypeVar("Result")
+
+
+class Stage:
+    def __init__(self, folder: Path, model: Model, notify: Callable[[str], None]) -> None:
+        self._notify = notify
+        self._ranker = ranker.load(scoring.RANKER, scoring.FEATURES)
+        self._messages = prompt.Messages()
+        self._thread = ThreadPoolExecutor(1, "neural")
+        self._loading: Future[Loaded] | None = self._thread.submit(_load, folder, model)
+
+    @classmethod
+    def open(cls, folder: Path, model: Model, notify: Callable[[str], None]) -> Self | None:
+        return cls(folder, model, notify) if model.language in LANGUAGES else None
+
+    def rank(
+        self,
+        query: Query,
+        mix: Mix,
+        count: int,
+        spare: int,
+        written: Callable[[str], str | None],
+        wait: float | None,
+    ) -> list[str] | None:
+        """The list, or None if there is none within `wait` seconds.
+
+        `written` may turn texts down, `spare` of them as a rule.
+        """
+        offers = self.offers(query, mix, listing.breadth(count, spare), wait)
+        return None if offers is None else choose(offers, count, written)
+
+    def offers(
+        self, query: Query, mix: Mix, breadth: int, wait: float | None
+    ) -> list[Offer] | None:
+        deadline = None if wait is None else time.monotonic() + wait
+        loaded = self._loaded(deadline)
+        if not loaded:
+            return None
+        context = loaded.context(self._messages.prompt(query.before, query.app))
+        search = Search(loaded.lexicon, self._ranker, query, mix, breadth)
+        offers = None
+        branches: list[Tokens] = [()]
+        with suppress(TimeoutError):
+            for _ in range(1 + ROUNDS):
+                job = self._thread.submit(loaded.cache.predict, context, branches)
+                try:
+                    search.following.update(zip(branches, _result(job, deadline), strict=True))
+                finally:
+                    job.cancel()  # so that passes that never began don't pile up
+                offers = search.offers()
+                if not (branches := search.branches()):
+                    break
+        return offers
+
+    def learn(self, text: str, before: str, app: str) -> None:
+        self._messages.add(text, before, app)
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        if self._loading and not self._loading.cancelled() and not self._loading.exception():
+            self._loading.result().close()
+        self._loading = None
+
+    def _loaded(self, deadline: float | None) -> "Loaded | None":
+        # Loading outlasts any one key, so there is no point in holding a list up for it.
+        if not self._loading or (deadline is not None and not self._loading.done()):
+            return None
+        try:
+            return self._loading.result()
+        except (EngineError, ImportError, OSError) as error:
+            self._loading = None
+            self._notify(f"The neural stage is off: {error}. `foretype neural install` repairs it.")
+            return None
+
+
+def _load(folder: Path, model: Model) -> "Loaded":
+    from foretype_engine.neural.loaded import Loaded  # slow, so not on the caller's thread
+
+    return Loaded(folder, model)
+
+
+def _result(job: Future[Result], deadline: float | None) -> Result:
+    return job.result(None if deadline is None else deadline - time.monotonic())

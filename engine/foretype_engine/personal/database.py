@@ -104,12 +104,13 @@ def open_to_read(path: Path, patience: float) -> sqlite3.Connection | None:
     return _open_existing(path, "immutable=1", patience)
 
 
-def identity(path: Path) -> int:
-    """Changes when the file is removed or replaced."""
+def identity(path: Path, *, with_time: bool) -> int:
+    """Changes when the file is replaced or, `with_time`, written to. 0 if there is none."""
     try:
-        return path.stat().st_ino
+        status = path.stat()
     except OSError:
         return 0
+    return status.st_ino + (status.st_mtime_ns if with_time else 0)
 
 
 def set_aside(path: Path) -> str:
@@ -118,7 +119,9 @@ def set_aside(path: Path) -> str:
     aside = next(name for name in names if not name.exists())
     for suffix in (*_SIDE_FILES, ""):
         with suppress(FileNotFoundError):
-            _make_private(Path(f"{path}{suffix}").rename(f"{aside}{suffix}"))
+            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
+    with suppress(FileNotFoundError):
+        _make_private(aside)
     return f"The store of learned words was damaged. It is kept as {aside}; learning starts afresh."
 
 
@@ -181,16 +184,16 @@ def _create_private(path: Path) -> None:
     # Exclusive, as closing a descriptor of an open store would drop this process's locks on it.
     with suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-    for suffix in ("", *_SIDE_FILES):
-        with suppress(FileNotFoundError):
-            _make_private(Path(f"{path}{suffix}"))
+    _make_private(path)
 
 
 def _make_private(path: Path) -> None:
-    mode = stat.S_IMODE(path.stat().st_mode)
-    if mode & 0o077:
-        with suppress(PermissionError):  # some file systems have no modes
-            path.chmod(mode & 0o700)
+    """Side files follow the store, also once it is no longer read-only."""
+    mode = stat.S_IMODE(path.stat().st_mode) & 0o700
+    for suffix in ("", *_SIDE_FILES):
+        # Some file systems have no modes.
+        with suppress(OSError):
+            Path(f"{path}{suffix}").chmod(mode)
 
 
 @contextmanager

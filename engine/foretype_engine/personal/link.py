@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 # Only a log that is being recovered after a crash makes a reader wait.
 _PATIENCE = 0.1
+# The identity of no file: the store is opened again on the next key.
+_UNKNOWN = -1
 
 
 class Link:
@@ -28,6 +30,7 @@ class Link:
         self._store = Store.to_write(None)
         self._identity = self._version = 0
         self._fault: EngineError | None = None
+        self._is_frozen = False
         self._is_stale = True
         self.state = State()
 
@@ -72,27 +75,33 @@ class Link:
     def _look(self, writer: Writer, path: Path) -> None:
         if self._fault or writer.failure:
             self._handle_faults(writer, path)
-        identity = database.identity(path)
-        if identity != self._identity:
-            self._reopen(writer, path, identity)
+        if self._is_replaced(path):
+            self._reopen(writer, path)
         version = self.read(Store.version, self._version)
         if version != self._version:
             self._version = version
             state = self.read(Store.state, self.state)
             commits = range(self.state.generation + 1, state.generation + 1)
             self._is_stale |= not writer.own.issuperset(commits)
-            writer.own.difference_update(range(state.generation - len(writer.own), commits.stop))
+            writer.own.difference_update([n for n in writer.own.copy() if n < commits.stop])
             self.state = state
 
-    def _reopen(self, writer: Writer, path: Path, identity: int) -> None:
+    def _is_replaced(self, path: Path) -> bool:
+        return database.identity(path, with_time=self._is_frozen) != self._identity
+
+    def _reopen(self, writer: Writer, path: Path) -> None:
         was_empty = self._store.path is None
         self._store.close()
-        self._identity, self._version = identity, -1
+        self._is_frozen, self._version = False, -1
+        self._identity = database.identity(path, with_time=False)
         try:
             with database.explained(path):
                 self._store = Store.to_read(path, _PATIENCE)
-            if self._store.path is None and identity:
-                self._identity = -1  # it is being created: look again on the next key
+            if self.read(Store.is_frozen, False):
+                self._is_frozen = True
+                self._identity = database.identity(path, with_time=True)
+            elif self._store.path is None and self._identity:
+                self._identity = _UNKNOWN  # it is being created
         except EngineError as error:
             self._store = Store.to_write(None)
             self._fault = error
@@ -110,14 +119,14 @@ class Link:
             if isinstance(fault, UnavailableError):
                 self._warn(fault)
                 if self._store.path is None:
-                    self._identity = -1
+                    self._identity = _UNKNOWN
 
     def _set_aside(self, path: Path) -> None:
         self._store.close()
         self._store = Store.to_write(None)
         self.state, self._version, self._is_stale = State(), -1, True
-        if self._identity > 0 and database.identity(path) != self._identity:
-            return  # another process has dealt with it
+        if self._identity > 0 and self._is_replaced(path):
+            return  # what was read is no longer the store
         try:
             with database.explained(path):
                 self._notify(database.set_aside(path))

@@ -1,5 +1,6 @@
 """What the sender of a mail wrote, without what they quoted or forwarded."""
 
+import codecs
 import email.policy
 import mailbox
 import re
@@ -45,8 +46,8 @@ def read(path: Path, sender: str) -> Iterator[str]:
             message = email.message_from_bytes(data, policy=email.policy.default)
             is_wanted = sender.lower() in str(message.get("From", "")).lower()
             yield _own_text(_body(message, path)) if is_wanted else ""
-        # The parser lets these through on headers that it can't make sense of.
-        except (LookupError, ValueError, AttributeError, TypeError, RecursionError):
+        # One mail with senseless headers or a binary body must not cost a whole mailbox.
+        except (LookupError, ValueError, AttributeError, TypeError, RecursionError, EngineError):
             continue
 
 
@@ -69,7 +70,7 @@ def _messages(path: Path) -> Iterator[bytes]:
         with closing(mailbox.mbox(path, create=False)) as box:
             yield from map(box.get_bytes, box.iterkeys())
         return
-    data = path.read_bytes()
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     if data and (path.suffix.lower() == ".mbox" or not email.message_from_bytes(data).keys()):
         raise EngineError(f"{path}: not mail in the {path.suffix} format")
     yield data

@@ -51,6 +51,10 @@ class Store:
     def close(self) -> None:
         self._connection.close()
 
+    def is_frozen(self) -> bool:
+        """Whether it had to be opened without its log, and so sees no one's changes."""
+        return bool(self.path and self._run("PRAGMA journal_mode").fetchone()[0] != "wal")
+
     def version(self) -> int:
         """Changes when another connection commits. Costs no disk access."""
         return int(self._run("PRAGMA data_version").fetchone()[0])

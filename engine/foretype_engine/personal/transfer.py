@@ -58,6 +58,8 @@ def read(path: Path) -> Content:
     if path.stat().st_size > MAX_BYTES:
         raise EngineError(f"{path}: a file of words may take up {MAX_BYTES // 10**6} MB at most")
     text = read_text(path)
+    if not text.strip():
+        raise EngineError(f"{path}: the file is empty")
     take = _take_record if text.lstrip().startswith("{") else _take_listed
     content = Content()
     for number, line in enumerate(text.split("\n"), 1):

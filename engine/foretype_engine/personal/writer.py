@@ -1,5 +1,6 @@
 """Gets lessons and forgotten words into the store, on a thread of its own."""
 
+import atexit
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -59,6 +60,7 @@ class Writer:
         if not self._thread:
             self._thread = threading.Thread(target=self._run, name="store writer", daemon=True)
             self._thread.start()
+            atexit.register(self.flush)  # for a program that ends without closing
 
     def unwritten(self) -> list[Job]:
         with self._changed:
@@ -66,6 +68,7 @@ class Writer:
 
     def flush(self) -> None:
         """Tries what is unwritten once more, and waits for that."""
+        atexit.unregister(self.flush)
         with self._changed:
             self._is_closing = True
             self._changed.notify()

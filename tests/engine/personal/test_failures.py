@@ -17,6 +17,7 @@ import json, resource, sys, time
 from pathlib import Path
 from foretype_engine import Predictor
 from foretype_engine.personal import writer
+from foretype_engine.personal.manage import LearnedWords
 
 writer.DELAY = 0
 folder, limit, notices = Path(sys.argv[1]), int(sys.argv[2]), []
@@ -32,6 +33,9 @@ with Predictor(engine="embedded", personal=folder, notify=notices.append) as pre
     starts = ["I met Quen", "I met Brando", "I met Zorb", "the harbou"]
     offers = [s.text for text in starts for s in predictor.suggest(text)]
     resource.setrlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    if limit > 0:  # there is room again, and another process's change must be seen
+        LearnedWords(folder, notices.append).approve(["Flibbertron"])
+        assert predictor.suggest("the Flibbert")[0].text == "Flibbertron"
 print(json.dumps([notices, offers]))
 """
 

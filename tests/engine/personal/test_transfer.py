@@ -61,13 +61,14 @@ def test_plain_list_of_words_is_approved(words, tmp_path):
     ("text", "message"),
     [
         ("fine\n=cmd|x\n", "line 2: expected a word"),
+        ("", "empty"),
         ("x" * 65, "line 1: expected a word"),
         ('{"foretype-words": 2}', "line 1: this export is from another version"),
         ('{"foretype-words": 1, "clock": 0}\n{"word": "a b"}', "line 2: "),
         ('{"after": "a", "followers": {"b": NaN}}', 'line 1: "followers"'),
         ('{"a":' + "[" * 100_000, "line 1: not a line"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_file_is_refused_whole_with_its_line(words, tmp_path, text, message):
     (tmp_path / "bad").write_text(text)

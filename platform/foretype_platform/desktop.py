@@ -10,4 +10,8 @@ def is_wayland() -> bool:
 
 
 def is_gnome() -> bool:
-    return "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
+    return is_named("GNOME")
+
+
+def is_named(name: str) -> bool:
+    return name in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 INPUT_FOLDER = Path("/dev/input")
 UINPUT = Path("/dev/uinput")
-OWN_NAME = "Foretype"
-"""Begins the name of each device that we make, so that we never read our own output."""
+OWN_PHYS = "foretype"
+"""The physical address of each device that we make, so that we never read our own output."""
 
 # uaccess is acted on by 73-seat-late.rules, so the file's number must be lower.
 UDEV_RULE_PATH = Path("/etc/udev/rules.d/70-foretype.rules")
@@ -21,20 +21,6 @@ WHAT_THE_RULE_GRANTS = (
     "anyway; Wayland normally does not. Foretype itself never runs as root."
 )
 _REMEDY = "Run install.sh again and accept the udev rule, then log in again."
-
-# Words in the names of the virtual keyboards that these programs make.
-_REMAPPERS = (
-    "keyd",
-    "kanata",
-    "kmonad",
-    "xremap",
-    "input-remapper",
-    "evremap",
-    "xwaykeyz",
-    "keymapper",
-    "espanso",
-    "hawck",
-)
 
 
 def reading_problem() -> str | None:
@@ -63,17 +49,13 @@ def problem() -> str | None:
 
 def other_remappers() -> list[str]:
     """The names of the virtual keyboards that other programs have made."""
-    names = []
-    for node in sorted(Path("/sys/class/input").glob("event*")):
-        name = _attribute(node.name, "name")
-        known = any(word in name.lower() for word in _REMAPPERS)
-        if (
-            _has_letters(node.name)
-            and not name.startswith(OWN_NAME)
-            and (known or is_virtual(node))
-        ):
-            names.append(name)
-    return names
+    return [
+        _attribute(node.name, "name")
+        for node in sorted(Path("/sys/class/input").glob("event*"))
+        if is_virtual(node)
+        and _has_letters(node.name)
+        and _attribute(node.name, "phys") != OWN_PHYS
+    ]
 
 
 def is_virtual(node: Path) -> bool:

@@ -2,13 +2,13 @@
 
 import os
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from evdev import InputDevice, ecodes
 
-from foretype_platform.evdev.access import OWN_NAME
+from foretype_platform.evdev.access import OWN_PHYS
 
 InputEvent = tuple[int, int, int]
 """Type, code and value."""
@@ -55,6 +55,10 @@ class Abilities:
         return not self.keys.isdisjoint(_TYPING_KEYS)
 
     @property
+    def has_letters(self) -> bool:
+        return self.keys.issuperset(range(ecodes.KEY_Q, ecodes.KEY_P + 1))
+
+    @property
     def clicks(self) -> bool:
         return not self.keys.isdisjoint(MOUSE_BUTTONS)
 
@@ -63,22 +67,29 @@ class Abilities:
         return not self.keys.isdisjoint(_TOUCH_KEYS)
 
     @property
+    def is_touchpad(self) -> bool:
+        return ecodes.BTN_TOOL_FINGER in self.keys and ecodes.BTN_TOOL_PEN not in self.keys
+
+    @property
     def pad_names(self) -> dict[int, str]:
         """Controller buttons by code, from `Pad1`. A drawing tablet's are the desktop's own."""
         codes = [] if self.touches else [code for code in _PAD_BUTTONS if code in self.keys]
         return {code: f"Pad{number}" for number, code in enumerate(codes, 1)}
 
 
-def open_device(node: Path) -> "tuple[InputDevice[str], Abilities] | None":
-    """None for our own devices, and for those that are gone or not ours to read."""
+def open_device(
+    node: Path, wanted: Callable[[Abilities], object]
+) -> "tuple[InputDevice[str], Abilities] | None":
+    """None for unwanted devices, our own, and those that are gone or not ours to read."""
     try:
         device = InputDevice(str(node))
     except OSError:
         return None
-    if device.name.startswith(OWN_NAME):
+    abilities = Abilities(frozenset(device.capabilities().get(ecodes.EV_KEY, ())))
+    if device.phys == OWN_PHYS or not wanted(abilities):
         device.close()
         return None
-    return device, Abilities(frozenset(device.capabilities().get(ecodes.EV_KEY, ())))
+    return device, abilities
 
 
 def read_events(fd: int) -> list[InputEvent]:

@@ -6,14 +6,14 @@ import os
 from pathlib import Path
 
 from foretype_platform.evdev.access import INPUT_FOLDER
+from foretype_platform.tasks import readable
 
 _IN_ATTRIB, _IN_CREATE, _IN_DELETE = 0x4, 0x100, 0x200
 
 
 class Hotplug:
-    """Becomes readable when the devices may have changed."""
-
     def __init__(self) -> None:
+        self._asked = False
         libc = ctypes.CDLL(None, use_errno=True)
         self._fd: int = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
         # udev grants access a moment after the node appears, which shows as IN_ATTRIB.
@@ -23,11 +23,11 @@ class Hotplug:
             self.close()
             raise OSError(code, os.strerror(code), str(INPUT_FOLDER))
 
-    def fileno(self) -> int:
-        return self._fd
-
-    def nodes(self) -> list[Path]:
-        """The devices there are now."""
+    async def nodes(self) -> list[Path]:
+        """The devices there are: at once the first time, and after that when they change."""
+        if self._asked:
+            await readable(self._fd)
+        self._asked = True
         with contextlib.suppress(BlockingIOError):
             while os.read(self._fd, 65536):
                 pass

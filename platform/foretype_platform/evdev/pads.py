@@ -29,24 +29,18 @@ async def watch_pads(report: Report, claimed: Claimed) -> None:
         hotplug = Hotplug()
     except OSError as error:
         raise BackendError(f"Controller buttons can't be read: {error}") from None
-    loop = asyncio.get_running_loop()
-    changed = asyncio.Event()
-    loop.add_reader(hotplug, changed.set)
     pads: dict[Path, _Pad] = {}
     try:
         while True:
-            changed.clear()
-            nodes = hotplug.nodes()
+            nodes = await hotplug.nodes()
             pads = {node: pad for node, pad in pads.items() if pad.read()}
             for node in nodes:
-                if node not in pads and (found := open_device(node)):
-                    if found[1].pad_names:
-                        pads[node] = _Pad(*found, report, claimed)
-                    else:
-                        found[0].close()
-            await changed.wait()
+                if node in pads:
+                    continue
+                # Closing a device takes the kernel some milliseconds.
+                if found := await asyncio.to_thread(open_device, node, lambda a: a.pad_names):
+                    pads[node] = _Pad(*found, report, claimed)
     finally:
-        loop.remove_reader(hotplug)
         hotplug.close()
         for pad in pads.values():
             pad.close()

@@ -1,4 +1,4 @@
-"""Makes Foretype known to IBus, and takes it out again."""
+"""Whether IBus is here, and where."""
 
 import shutil
 import subprocess

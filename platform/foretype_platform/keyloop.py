@@ -1,0 +1,50 @@
+"""A key process on asyncio, for the back ends that speak D-Bus."""
+
+import asyncio
+import selectors
+import signal
+from collections.abc import Callable, Coroutine
+from typing import Any, NoReturn
+
+from foretype_platform.link.child import HANG_SECONDS, Daemon, serve
+from foretype_platform.tasks import readable, until_one_ends
+
+
+class _Watchdog(selectors.DefaultSelector):
+    """SIGALRM ends the process, which frees the keyboard, if one turn of the loop hangs."""
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        signal.alarm(0)
+        ready = super().select(timeout)
+        signal.alarm(HANG_SECONDS)
+        return ready
+
+
+def serve_async(main: Callable[[Daemon], Coroutine[Any, Any, None]]) -> NoReturn:
+    """Be the key process. An error in any callback ends it, and the daemon starts another."""
+
+    async def guarded(daemon: Daemon) -> None:
+        loop = asyncio.get_running_loop()
+        errors: asyncio.Queue[BaseException] = asyncio.Queue()
+
+        async def raise_first() -> None:
+            raise await errors.get()
+
+        # asyncio's own handler would log the error's message, which could hold a key.
+        loop.set_exception_handler(
+            lambda _, context: errors.put_nowait(context.get("exception") or RuntimeError())
+        )
+        await until_one_ends(main(daemon), raise_first())
+
+    def run(daemon: Daemon) -> None:
+        asyncio.SelectorEventLoop(_Watchdog()).run_until_complete(guarded(daemon))
+
+    serve(run)
+
+
+async def obey(daemon: Daemon, handle: Callable[[object], None]) -> None:
+    """Pass on the daemon's messages. Raises DaemonGone after the last."""
+    while True:
+        for message in daemon.receive():
+            handle(message)
+        await readable(daemon.fileno())

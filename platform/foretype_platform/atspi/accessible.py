@@ -88,17 +88,19 @@ class Accessible:
             await self.call("Accessible.GetRelationSet")
 
     async def find_focused(self) -> "Accessible | None":
-        """The innermost focused object under this one."""
-        level, focused, searched = [self], None, 0
+        """The focused text under this object. Qt marks a field's parts and tabs as focused too."""
+        level, searched = [self], 0
         while level and (searched := searched + len(level)) < MOST_SEARCHED:
             looks = await asyncio.gather(*(each._look() for each in level))
-            for each, (states, children) in zip(level, looks, strict=True):
-                if State.FOCUSED in states and each != self:
-                    if State.EDITABLE in states and not children:
-                        return each
-                    focused = each
+            for each, (states, _) in zip(level, looks, strict=True):
+                if State.FOCUSED in states and await each._is_field(states):
+                    return each
             level = [child for _, children in looks for child in children]
-        return focused
+        return None
+
+    async def _is_field(self, states: set[State]) -> bool:
+        role = await self.role()
+        return role == Role.TERMINAL or (State.EDITABLE in states and role != Role.DOCUMENT_TEXT)
 
     async def _look(self) -> tuple[set[State], list["Accessible"]]:
         """A spreadsheet's grid says that it manages its descendants: it has millions."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from foretype_platform import dbus
 from foretype_platform.atspi.accessible import PREFIX, REGISTRY, ROOT, Accessible, State
+from foretype_platform.atspi.caret import CaretFinder
 from foretype_platform.atspi.kinds import Found, Kinds, is_masked
 from foretype_platform.atspi.reader import Reader
 from foretype_platform.events import Event, FieldKind, Focused, now
@@ -187,7 +188,7 @@ class Fields:
 
         async def search(app: Accessible) -> Accessible | None:
             with contextlib.suppress(dbus.BusError):
-                if self._window.id and self._window.pid != await bus.process_id(app.owner):
+                if self._window.pid and self._window.pid != await bus.process_id(app.owner):
                     return None
                 for window in await app.children():
                     if State.ACTIVE in await window.states():
@@ -200,11 +201,16 @@ class Fields:
 
     async def _reader_of(self, found: Found) -> Reader:
         """GTK and Qt give coordinates before scaling. The window's two widths show by how much."""
-        scale = float(self._screen_coordinates)
+        if not self._screen_coordinates:
+            return Reader(found, None)
+        scale, toolkit = 1.0, ""
         with contextlib.suppress(dbus.BusError):
-            if scale and (width := (await found.window.extents()).width) > 0:
+            toolkit = await found.target.at([found.target.owner, ROOT]).get(
+                "Application.ToolkitName"
+            )
+            if (width := (await found.window.extents()).width) > 0:
                 scale = max(1, round(4 * self._window.width / width) / 4)
-        return Reader(found, scale)
+        return Reader(found, CaretFinder(scale, toolkit))
 
     async def _read(self) -> None:
         self._text_changed = False
@@ -215,7 +221,7 @@ class Fields:
         if self._text_changed or self._focus_changed or self._secret:
             return
         if found.kind is FieldKind.LINE and is_masked(reading.before + reading.after):
-            self._kinds.remember_secret(found.target, found.extents)
+            self._kinds.remember_secret(found.names)
             self._found = replace(found, kind=FieldKind.SECRET, readable=False)
             self._reader = None
             self._tell()

@@ -1,4 +1,4 @@
-"""The text around a field's caret, and where the caret is on the screen.
+"""The text around a field's caret.
 
 An editor's text is one object. A rich web editor nests its paragraphs and links, each standing in
 its parent's text as U+FFFC, and a word processor has one object a paragraph. Either way the reading
@@ -8,25 +8,25 @@ is one plain text, with the nearest earlier paragraphs in front.
 import asyncio
 import contextlib
 
-from foretype_platform.atspi.accessible import SCREEN, Accessible, Role
+from foretype_platform.atspi.accessible import Accessible, Role
+from foretype_platform.atspi.caret import CaretFinder
 from foretype_platform.atspi.kinds import Found
 from foretype_platform.dbus import BusError
-from foretype_platform.events import CONTEXT_AFTER, CONTEXT_BEFORE, Rect, Surrounding, now
+from foretype_platform.events import CONTEXT_AFTER, CONTEXT_BEFORE, Surrounding, now
 
 EMBEDDED = "\ufffc"
 EARLIER_PARAGRAPHS = 4
 DEEPEST = 8
-LINE_HEIGHT = 20  # for an empty field, which has no character to measure
 
 
 class Reader:
-    """`scale` turns the application's coordinates into pixels. 0 means that they are no use."""
+    """With no `caret` finder, the application's coordinates are of no use, as on Wayland."""
 
-    def __init__(self, found: Found, scale: float) -> None:
+    def __init__(self, found: Found, caret: CaretFinder | None) -> None:
         self.holder = found.target
         """The innermost object with the caret in it, at the last reading."""
         self._found = found
-        self._scale = scale
+        self._caret = caret
         self._earlier: str | None = None
 
     async def read(self) -> Surrounding:
@@ -58,37 +58,12 @@ class Reader:
         if selections > 0:
             low, high = sorted(await text.call("Text.GetSelection", "i", 0))
             start, end = (low, high) if 0 <= low < high else (start, end)
-        before, after, box = await asyncio.gather(
+        before, after = await asyncio.gather(
             _text(text, max(0, start - CONTEXT_BEFORE), start),
             _text(text, end, min(length, end + CONTEXT_AFTER)),
-            self._box(text, max(start - 1, 0) if length else None),
         )
-        place = await self._caret(text, box, before, start) if self._scale else None
+        place = await self._caret.find(text, before, start) if self._caret else None
         return Surrounding(0, before, after, start != end, place), start
-
-    async def _box(self, text: Accessible, offset: int | None) -> Rect | None:
-        if offset is None or not self._scale:
-            return None
-        with contextlib.suppress(BusError):
-            box = Rect(*await text.call("Text.GetCharacterExtents", "iu", offset, SCREEN))
-            return box if box.height > 0 else None
-        return None
-
-    async def _caret(self, text: Accessible, box: Rect | None, before: str, at: int) -> Rect | None:
-        """Qt and Chromium give no box at the end of the text, so `box` is the character before."""
-        if box and not before.endswith("\n"):
-            x, y, height = box.x + (box.width if before else 0), box.y, box.height
-        elif here := await self._box(text, at):
-            x, y, height = here.x, here.y, here.height
-        else:
-            field = await text.extents()
-            if field.height <= 0:
-                return None
-            line = before.rstrip("\n")
-            last = await self._box(text, at - (len(before) - len(line)) - 1) if line else None
-            height = last.height if last else min(field.height, LINE_HEIGHT)
-            x, y = field.x, (last.y if last else field.y) + height * (len(before) - len(line))
-        return Rect(round(x * self._scale), round(y * self._scale), 1, round(height * self._scale))
 
     async def _earlier_paragraphs(self) -> str:
         paragraph = self._found.target

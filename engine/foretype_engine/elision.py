@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 
+from foretype_engine.casing import case_of
 from foretype_engine.document import Query
 from foretype_engine.languages import Rules
 from foretype_engine.text import fold
@@ -32,7 +33,11 @@ def offers(
     if not head:
         return whole + _bare_forms(query, rules, written)[: count - len(whole)]
     is_name = rest[:1].isupper() and not query.typed.isupper()
-    if len(whole) >= count and not is_name:
+
+    def is_correction(text: str) -> bool:
+        return not fold(text).startswith(query.prefix)
+
+    if len(whole) >= count and not is_name and not any(map(is_correction, whole)):
         return whole
 
     def joined(word: str) -> str | None:
@@ -40,8 +45,10 @@ def offers(
         return written(head + word) if initial in _ELIDES_BEFORE else None
 
     after = query.then(rules.elisions[fold(head)])
-    split = rank(replace(after, typed=rest, prefix=query.prefix[len(head) :]), joined)
-    return list(dict.fromkeys(split + whole if is_name else whole + split))[:count]
+    prefix, case = query.prefix[len(head) :], case_of(rest, after.written)
+    split = rank(replace(after, typed=rest, prefix=prefix, case=case), joined)
+    both = dict.fromkeys(split + whole if is_name else whole + split)
+    return sorted(both, key=is_correction)[:count]
 
 
 def _bare_forms(query: Query, rules: Rules, written: Written) -> list[str]:

@@ -123,6 +123,7 @@ def test_content_words_lose_stop_words_numbers_and_initials():
         ("one\ntwo\n", None, ["one", "two"]),
         ("one\ntwo\n\nthree\n\n", None, ["one\ntwo", "three"]),
         ("one\r\ntwo\r\n\r\nit’s", None, ["one\ntwo", "it's"]),
+        ("one \ntwo\n \nthree", None, ["one\ntwo", "three"]),
         ("one\ntwo\nthree", 4, ["one"]),
         ("one\ntwo\nthree", 5, ["one", "two"]),
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -118,7 +119,8 @@ def _progress(texts: Texts, passes: int = 1) -> Any:
     from tqdm import tqdm
 
     total = passes * sum(len(document) + 1 for _, documents in texts for document in documents)
-    return tqdm(total=total, unit="char", unit_scale=True, leave=False, delay=0.5)
+    seconds = 0.2 if sys.stderr.isatty() else 5  # a log keeps every redrawing
+    return tqdm(total=total, unit="char", leave=False, delay=0.5, mininterval=seconds)
 
 
 def _type(

@@ -7,6 +7,7 @@ from foretype_engine.text import WORD, fold
 from foretype_engine.textfiles import read_text
 
 MAX_CHARACTERS = 50_000
+HELD_BACK_SENTENCES = 100  # one in so many is left out of the German, French and Spanish models
 
 
 def read_documents(path: Path, max_characters: int | None = MAX_CHARACTERS) -> list[str]:
@@ -14,7 +15,8 @@ def read_documents(path: Path, max_characters: int | None = MAX_CHARACTERS) -> l
 
     Blank lines separate them. In a file that has none, each line is a document.
     """
-    text = read_text(path).strip().replace("’", "'")
+    lines = read_text(path).strip().replace("’", "'").split("\n")
+    text = "\n".join(map(str.rstrip, lines))
     if not WORD.search(text):
         raise EngineError(f"{path}: holds no words")
     documents: list[str] = []

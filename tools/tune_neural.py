@@ -29,6 +29,9 @@ from foretype_engine.text import WORD
 
 SITTING = 20_000  # characters
 SITTINGS = 3  # from each text
+# The texts hardly ever repeat themselves, and people do. So some documents are made habits, which
+# the personal store has learned a few times before the sitting.
+HABITS = 0.05
 HEAD_BATCH = 64
 
 
@@ -59,10 +62,14 @@ def hidden_states(loaded: Loaded, documents: Sequence[str], known: dict[int, Arr
 def lists(
     loaded: Loaded, english: model.Model, documents: Sequence[str], states: list[Array]
 ) -> Iterator[Example]:
-    """The lists that someone with a new personal store meets while typing the documents."""
+    """The lists that someone with a young personal store meets while typing the documents."""
     chance, window = random.Random(0).random, Document()
     personal = Personal(None, [english], print)
     engine = mix.Mix(english, personal)
+    for document in documents:
+        if chance() < HABITS:
+            for _ in range(2 + int(4 * chance())):
+                personal.learn(document)
     batches = (states[start : start + HEAD_BATCH] for start in range(0, len(states), HEAD_BATCH))
     next_tokens = (row for batch in batches for row in loaded.network.predict(batch))
     for document in documents:

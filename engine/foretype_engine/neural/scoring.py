@@ -20,11 +20,19 @@ NEURAL_FEATURES = (
     "tokens lower",
     "tokens capital",
     "neural certainty",  # the likeliest token's probability
+    # Given what was typed of the word
+    "neural lower here",
+    "neural capital here",
+    "embedded lower here",
+    "embedded capital here",
+    "mean lower",
+    "mean capital",
 )
 FEATURES = (*evidence.FEATURES, *NEURAL_FEATURES)
 _OWN = len(evidence.FEATURES)
 CANDIDATES = 24  # from the language model, for a list of five
-NEURAL_WEIGHT = 0.7  # in the geometric mean that the ranker corrects
+# In the mean that the ranker corrects. A geometric mean let the language model bury own words.
+NEURAL_WEIGHT = 0.65
 FLOOR = 1e-12
 
 
@@ -49,15 +57,33 @@ def gather(
         lengths[:, :UPPER],
         np.full_like(either, next_token.max()),
     ]
-    return scored, np.hstack([scored.features, np.log(np.column_stack(columns) + FLOOR)])
+    absolute = np.column_stack(columns) + FLOOR
+    neural = _given_prefix(absolute[:, :2], query, scored)
+    scores = mix.ranker(scored.features) + starting_scores(scored.features)
+    embedded = _given_prefix(np.exp(scores) + FLOOR, query, scored)
+    mean = NEURAL_WEIGHT * neural + (1 - NEURAL_WEIGHT) * embedded
+    return scored, np.hstack(
+        [scored.features, np.log(np.hstack([absolute, neural, embedded, mean]))]
+    )
 
 
 def blended_scores(features: Array) -> Array:
     """The log probability of each word in lower case and with capitals, before the ranker."""
-    neural = features[..., _OWN : _OWN + 2]
-    return NEURAL_WEIGHT * neural + (1 - NEURAL_WEIGHT) * starting_scores(features)
+    return features[..., -2:]
+
+
+def neural_part(features: Array) -> Array:
+    """For each word, the language model's part in the mean."""
+    chances = np.exp(features[:, -6:], dtype=np.float64)
+    return np.asarray(NEURAL_WEIGHT * chances[:, :2].sum(axis=1) / chances[:, 4:].sum(axis=1))
 
 
 def coverage(features: Array) -> float:
     """The language model's probability that one of the candidates comes next."""
     return float(np.exp(features[:, _OWN : _OWN + 2]).sum())
+
+
+def _given_prefix(chances: Array, query: Query, scored: Scored) -> Array:
+    """Scaled to sum to 1 once `Mix.rescore` has weighed in the case and the slips typed."""
+    each = (chances * casing.likelihoods(query)).sum(axis=1)
+    return chances / float(np.sum(each if scored.slips is None else each * scored.slips))

@@ -9,7 +9,6 @@ after any round.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from foretype_engine.arrays import Array
 from foretype_engine.document import Query
@@ -25,11 +24,11 @@ Tokens = tuple[int, ...]
 # Tuned with benchmarks/tune_neural.py.
 REFINED_FROM = 0.04  # a word this likely has its later tokens run
 EXTENDED_FROM = 0.1  # a word or phrase this likely is continued
-LATER_TOKENS_WEIGHT = 0.5  # against the ranker, among words that begin with the same tokens
+LATER_TOKENS_WEIGHT = 0.8  # how far they overrule the guess from the first token
 # What may stand between the words of a phrase, and the keys that taking the next word saves.
 JOINTS = {" ": 0.9, ", ": 2.7, "-": 2.7}
 BRANCH_TOKENS = 24  # in one pass
-FIRST_WORDS, NEXT_WORDS = 16, 4  # spellings kept at the caret (for a list of five), and later
+FIRST_WORDS, NEXT_WORDS = 16, 4  # kept at the caret (for a list of five), and later
 
 
 @dataclass(slots=True, eq=False)
@@ -47,7 +46,7 @@ class Search:
     ) -> None:
         self._lexicon, self._ranker, self._query, self._mix = lexicon, ranker, query, mix
         self._breadth = breadth
-        self._spellings: dict[Tokens, list[tuple[str, float]]] = {}
+        self._spellings: dict[Tokens, list[tuple[str, float, float]]] = {}
         self.following: dict[Tokens, Array] = {}
         """For each branch that has been run, the probability of every token after it."""
         self._wanted: dict[Tokens, float] = {}  # with the probability of reaching each
@@ -109,60 +108,74 @@ class Search:
                 yield phrase
                 yield from self._longer(phrase, there, word.text)
 
-    def _words(self, query: Query, path: Tokens, probability: float) -> list[Offer]:
-        """The single words after a branch."""
+    def _words(self, query: Query, path: Tokens, reached: float) -> list[Offer]:
+        """The single words after a branch that has the probability `reached`."""
         if path not in self._spellings:
             self._spellings[path] = self._rank(query, path)
         space = " " * query.before.endswith(" ")
-        offers = [
-            Offer(text, path + self._lexicon.tokens(space + text), probability * share, 0)
-            for text, share in self._spellings[path]
-        ]
-        self._refine(offers, len(path))
+        offers, movable = [], {}
+        for text, probability, neural in self._spellings[path]:
+            offer = Offer(text, path + self._lexicon.tokens(space + text), reached * probability, 0)
+            offers.append(offer)
+            movable[offer] = LATER_TOKENS_WEIGHT * neural * offer.probability
+            if offer.probability >= REFINED_FROM:
+                for end in range(len(path) + 1, len(offer.tokens)):
+                    self._want(offer.tokens[:end], offer.probability)
+        for token, group in _by_token(movable, len(path)).items():
+            self._refine(group, path + token)
         return offers
 
-    def _rank(self, query: Query, path: Tokens) -> list[tuple[str, float]]:
+    def _rank(self, query: Query, path: Tokens) -> list[tuple[str, float, float]]:
+        """Spellings, with their probabilities and the language model's part in those."""
         breadth = 1 if path else self._breadth
-        after = self.following[path]
-        scored, features = scoring.gather(self._lexicon, after, query, self._mix, breadth)
+        after, mix = self.following[path], self._mix
+        scored, features = scoring.gather(self._lexicon, after, query, mix, breadth)
         if not scored.words:
             return []
-        scores = self._ranker(features) + scoring.blended_scores(features)
-        scored = self._mix.rescore(query, scored, scores)
+        scored = mix.rescore(
+            query, scored, self._ranker(features) + scoring.blended_scores(features)
+        )
         # Later words compete with the word before them, so their chances must be absolute.
         probabilities = scored.probabilities * (scoring.coverage(features) if path else 1)
-        kept = NEXT_WORDS if path else FIRST_WORDS * breadth
-        return list(islice(self._mix.spell(query, scored, probabilities), kept))
+        best = (-probabilities).argsort(kind="stable")[
+            : NEXT_WORDS if path else FIRST_WORDS * breadth
+        ]
+        neural = scoring.neural_part(features)
+        return [
+            (text, share * probabilities.item(place), neural.item(place))
+            for place in best.tolist()
+            for text, share in mix.spellings(query, scored, place)
+        ]
 
-    def _refine(self, offers: list[Offer], start: int, depth: int = 0) -> None:
-        """Shares out the probability of words that agree in their first `depth` tokens."""
-        groups: dict[Tokens, list[Offer]] = defaultdict(list)
-        end = start + depth
-        for offer in offers:
-            groups[offer.tokens[end : end + 1]].append(offer)
-        total = sum(offer.probability for offer in offers)
-        path = offers[0].tokens[:end] if offers else ()
-        for token, group in groups.items():
-            mass = sum(offer.probability for offer in group)
-            if depth and mass:
-                after = self.following[path]
-                share = after.item(token) if token else self._lexicon.word_ends(after)
-                change = 1 + LATER_TOKENS_WEIGHT * (share * total / mass - 1)
-                for offer in group:
-                    offer.probability *= change
-            longer = [offer for offer in group if len(offer.tokens) > end + 1]
-            for offer in longer:
-                if offer.probability >= REFINED_FROM:
-                    for stop in range(end + 1, len(offer.tokens)):
-                        self._want(offer.tokens[:stop], offer.probability)
-            if token and path + token in self.following:
-                self._refine(group, start, depth + 1)
+    def _refine(self, movable: dict[Offer, float], path: Tokens) -> None:
+        """Shares out anew, by their next token, what words that begin with `path` owe the model.
+
+        The rest of their probability stays, since the model knows nothing of the user's own words.
+        """
+        if (after := self.following.get(path)) is None:
+            return
+        total = sum(movable.values())
+        for token, group in _by_token(movable, len(path)).items():
+            share = after.item(token) if token else self._lexicon.word_ends(after)
+            change = share * total / (sum(group.values()) or 1)
+            for offer, old in group.items():
+                group[offer] = old * change
+                offer.probability += group[offer] - old
+            if token:
+                self._refine(group, path + token)
 
     def _want(self, path: Tokens, probability: float) -> bool:
         """Whether a branch has been run. If not, it is noted for the next round."""
         if path not in self.following:
             self._wanted[path] = max(probability, self._wanted.get(path, 0))
         return path in self.following
+
+
+def _by_token(movable: dict[Offer, float], place: int) -> dict[Tokens, dict[Offer, float]]:
+    groups: dict[Tokens, dict[Offer, float]] = defaultdict(dict)
+    for offer, probability in movable.items():
+        groups[offer.tokens[place : place + 1]][offer] = probability
+    return groups
 
 
 def _after_mark(query: Query, joint: str) -> Query:

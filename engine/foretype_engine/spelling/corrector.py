@@ -8,12 +8,12 @@ import numpy as np
 from foretype_engine.arrays import Array, largest
 from foretype_engine.model import Model
 from foretype_engine.spelling import odds
-from foretype_engine.spelling.index import Alphabet, Index
+from foretype_engine.spelling.index import LETTERS, Alphabet, Index
 from foretype_engine.spelling.slips import Slips
 from foretype_engine.spelling.sounds import Sounds, outline, plain
 
 MIN_LETTERS = 3
-_CANDIDATES = 20
+_CANDIDATES = 14
 _UNMARKED = 4
 _ALIKE = 10
 # Fewer letters than this are a slip away from thousands of words, so only common ones are tried.
@@ -23,7 +23,7 @@ _COMMON_WORDS = 12_000
 _SPOKEN_WORDS = 25_000
 # Several slips are looked for in this many letters, if no single one has found so likely a word.
 _LONG = 5
-_CONVINCING = 2e-9
+_CONVINCING = 1e-7
 _LETTERS_A_SLIP = 4
 # A slip changes two bits of a signature at most. The nearest signatures are then compared in full.
 _SIGNATURE_BITS = 4
@@ -65,6 +65,8 @@ class Corrector:
         vocabulary = self._model.vocabulary
         if len(bare) >= MIN_LETTERS and len(vocabulary) > vocabulary.first_word:
             self._search.add_to(found, bare)
+            if bare != prefix or len(bare) >= LETTERS:
+                _keep_best(found, *self._search.same_letters(bare))
         low, high = vocabulary.span(prefix)
         ids = [word for word in found if not low <= word < high]
         if len(ids) > _CANDIDATES:
@@ -100,7 +102,7 @@ class _Search:
         self._all = Index(self._alphabet, ids, priors)
         self._common = Index(self._alphabet, ids[largest(priors[ids], _COMMON_WORDS)], priors)
         self._slips = Slips(self._alphabet, model.language)
-        self._signatures = _signatures(self._alphabet.rows, words)[self._all.ids]
+        self._dead_end = " "  # the last prefix that no one slip mended; more letters can't help
 
         self._sounds = Sounds(model.language)
         self._spoken = np.sort(ids[largest(priors[ids], _SPOKEN_WORDS)])
@@ -109,18 +111,35 @@ class _Search:
         self._outlines = Alphabet(outline(respelled).split("\n"))
         self._by_sound = Index(self._outlines, np.arange(len(self._spoken)), priors[self._spoken])
 
+    @cached_property
+    def _signatures(self) -> Array:
+        """A bit for each letter that a word holds, and a bit for each unit of its length."""
+        lengths = np.fromiter(map(len, self._words), np.int64, len(self._words))
+        signatures = (1 << np.minimum(lengths, _LENGTH_BITS)) - 1 << 32
+        for column in self._alphabet.rows.T:
+            signatures |= np.int64(1) << column
+        in_order: Array = (signatures & ~1)[self._all.ids]
+        return in_order
+
     def add_to(self, found: dict[int, float], typed: str) -> None:
         codes = self._alphabet.encode(typed)
-        index = self._common if len(typed) < _SHORT else self._all
-        ids, chances = self._slips.find(codes, index, _CANDIDATES)
-        _keep_best(found, ids.tolist(), chances.tolist())
-        _keep_best(found, *self._same_letters(codes))
+        likeliest = 0.0
+        if not typed.startswith(self._dead_end):
+            index = self._common if len(typed) < _SHORT else self._all
+            ids, chances = self._slips.find(codes, index, _CANDIDATES)
+            if len(ids):
+                likeliest = max((chances * self._priors.take(ids)).tolist())
+                _keep_best(found, ids.tolist(), chances.tolist())
+            elif index is self._all:
+                self._dead_end = typed
         _keep_best(found, *self._sounding_like(self._sounds.respell(typed)))
-        if len(typed) >= _LONG and not (chances * self._priors.take(ids) > _CONVINCING).any():
+        # A key is too short to tell the endings of the longest words apart.
+        if len(typed) >= _LONG and (likeliest < _CONVINCING or len(typed) >= LETTERS):
             _keep_best(found, *self._several_slips(typed, codes))
 
-    def _same_letters(self, codes: list[int]) -> Found:
+    def same_letters(self, typed: str) -> Found:
         """For a stray accent or apostrophe, and for a slip that lies past the end of the key."""
+        codes = self._alphabet.encode(typed)
         start, stop = self._all.span(codes)
         ids = self._all.ids[start:stop][:_UNMARKED].tolist()
         return ids, [odds.MISSING] * len(ids)
@@ -166,12 +185,3 @@ def _keep_best(found: dict[int, float], ids: list[int], chances: list[float]) ->
 
 def _length_bits(length: int) -> int:
     return (1 << min(length, _LENGTH_BITS)) - 1 << 32
-
-
-def _signatures(rows: Array, words: list[str]) -> Array:
-    """A bit for each letter that a word holds, and a bit for each unit of its length."""
-    lengths = np.minimum(np.fromiter(map(len, words), np.int64, len(words)), _LENGTH_BITS)
-    signatures: Array = (1 << lengths) - 1 << 32
-    for column in rows.T:
-        signatures |= np.int64(1) << column
-    return signatures & ~1

@@ -19,11 +19,11 @@ FIRST_LETTER = 0.15
 """Multiplies a wrong or missing letter's odds where it is the first."""
 
 SOUNDS_SAME = 0.03
-SOUND_DIFFERS = 0.03
+SOUND_DIFFERS = 0.015
 """Multiplies the odds for each letter in which the respelled words differ."""
 
-SLIP_OF_SEVERAL = 0.004
+SLIP_OF_SEVERAL = 0.006
 """Each slip in a word that has two or three."""
 
-UNFINISHED = 0.1
+UNFINISHED = 0.05
 """Multiplies the odds where the word goes on: people look to the list once they have had a try."""

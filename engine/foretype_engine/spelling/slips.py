@@ -50,6 +50,8 @@ class Slips:
         starts = index.keys.searchsorted(firsts)
         found = ((index.keys.take(starts, mode="clip") - firsts).view(np.uint64) < widths).nonzero()
         starts, firsts = starts[found], firsts[found]
+        if not len(starts):
+            return starts, starts
         sizes = index.keys.searchsorted(firsts + widths[found].view(np.int64)) - starts
         variant = np.arange(len(sizes)).repeat(sizes)
         places = np.arange(len(variant)) + (starts + sizes - sizes.cumsum()).take(variant)

@@ -14,12 +14,13 @@ _NO_VOWELS = str.maketrans(dict.fromkeys(_VOWELS, "a"))
 
 # Applied in order. ^ and $ are a word's ends; capitals keep a sound from the rules that follow.
 _RULES = {
-    "en": """^kn=^n ^gn=^n ^wr=^r ^ps=^s ^pn=^n ^wh=^w ^rh=^r ^x=^s mb$=m$ mn$=m$ gn$=n$
-        ought=ot aught=ot eigh=a igh=i though=tho through=thru ough=uf augh=af gh=g ph=f
-        sch=sk chr=kr chn=kn ych=ik tch=C ch=C ture=Cer ssion=Sen tion=Sen sion=Sen cian=Sen
-        shun=Sen cious=Sus tious=Sus cial=Sal tial=Sal sh=S sce=se sci=si ce=se ci=si cy=si
-        dg=j ge=je gi=ji gy=ji que$=k$ qu=kw q=k c=k x=ks z=s ould=ud alk=ok ous$=us$ le$=el$
-        ee=i ea=i ie=i ei=i oo=u ew=u ow=ou aw=o au=o oa=o ay=a ai=a ey=i y=i e$=$""",
+    "en": """^kn=^n ^gn=^n ^wr=^r ^ps=^s ^pn=^n ^wh=^w ^rh=^r ^x=^s mb$=m$ mn$=m$ gn$=n$ gue$=g$
+        gues$=gs$ ^eu=^yu ought=ot aught=ot eigh=a igh=i though=tho through=thru ough=uf augh=af
+        gh=g ph=f sch=sk chr=kr chn=kn ych=ik tch=C ch=C ture=Cer ssion=Sen tion=Sen sion=Sen
+        cian=Sen tia=Sa cia=Sa shun=Sen cious=Sus tious=Sus cial=Sal tial=Sal sh=S sce=se sci=si
+        ce=se ci=si cy=si dg=j ge=je gi=ji gy=ji que$=k$ qu=kw q=k c=k x=ks z=s ould=ud stle=sel
+        sten$=sen$ busi=bis alk=ok ous$=us$ le$=el$ ee=i ea=i ie=i ei=i oo=u ew=u ow=ou aw=o au=o
+        oa=o ay=a ai=a ey=i y=i e$=$""",
     "de": """sch=S ch=C ph=f v=f th=t dt=t tz=z ts=z c=k qu=kw x=ks ae=a oe=o ue=u ai=ei ie=i y=i
         ah=a eh=e ih=i oh=o uh=u d$=t$ g$=k$ b$=p$""",
     "fr": """ph=f ch=S h= ce=se ci=si cy=si qu=k c=k ge=je gi=ji tion=sion z$=s$ z=s eau=o au=o

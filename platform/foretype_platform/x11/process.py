@@ -1,0 +1,47 @@
+"""The key process: `python -m foretype_platform.x11.process DAEMON_PID`."""
+
+import contextlib
+import select
+import sys
+
+from Xlib.error import ConnectionClosedError
+
+from foretype_platform.backend import BackendError
+from foretype_platform.events import Reply, now
+from foretype_platform.link.child import Daemon, serve
+from foretype_platform.x11.listener import Listener
+from foretype_platform.x11.server import Server
+
+
+def main(daemon: Daemon) -> None:
+    server = Server()
+    listener = Listener(server, daemon.send, int(sys.argv[1]))
+    daemon.ready()
+    try:
+        while True:
+            with daemon.watchdog():
+                _turn(daemon, listener)
+                server.display.flush()
+                if server.read():
+                    continue
+            deadline = listener.deadline
+            wait = None if deadline is None else max(0, deadline - now()) / 1000
+            select.select([server.display, daemon], [], [], wait)
+    except ConnectionClosedError:
+        raise BackendError("The X server has gone.") from None
+    finally:
+        with daemon.watchdog(), contextlib.suppress(ConnectionClosedError):
+            listener.close()
+
+
+def _turn(daemon: Daemon, listener: Listener) -> None:
+    listener.catch_up()
+    for message in daemon.receive():
+        assert isinstance(message, Reply)
+        listener.reply(message)
+    listener.catch_up()
+    listener.tick()
+
+
+if __name__ == "__main__":
+    serve(main)

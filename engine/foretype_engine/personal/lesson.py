@@ -16,6 +16,11 @@ _CONTENT_WORD = 4
 _SYMBOL = regex.compile(r"[\p{N}\p{Sc}\p{Sm}^`_*%&@#/\\]|[!?]\p{L}|^[!?]")
 # Letters in jumbled case are a key or a password, not a name such as McDonald or iPhone.
 _JUMBLED = regex.compile(r"(?:\p{Ll}\p{Lu}.*?){3}")
+# An unknown word this soon after one of these is likely the secret itself.
+_ANNOUNCED = 3
+_SECRET_FOLLOWS = frozenset(
+    ["password", "password's", "passphrase", "passcode", "passwort", "passe", "contraseña"]
+)
 
 
 @dataclass(slots=True)
@@ -90,7 +95,9 @@ class Reader:
             case_tells = is_inside and not is_shouted
             hold: int | None = FREE
             if is_new:
-                hold = self._judge(token, line, is_own and words > 1, case_tells)
+                is_announced = not _SECRET_FOLLOWS.isdisjoint(history[-_ANNOUNCED:])
+                may_be_new = is_own and words > 1 and not is_announced
+                hold = self._judge(token, line, may_be_new, case_tells)
             if is_own and hold is not None:
                 self._count_word(word, token, hold, case_tells, is_new and not is_shouted)
                 if is_new and hold <= FREE:

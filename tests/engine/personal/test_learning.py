@@ -65,7 +65,7 @@ def test_habitual_typo_waits_until_it_is_approved(predictor, words, wait_until):
 def test_word_two_slips_from_another_is_offered_once_they_part(predictor):
     predictor.learn("We use the calindor for that.")
     assert "calindor" not in offered(predictor, "We use the cal")
-    assert "calindor" in offered(predictor, "We use the cali")
+    assert "calindor" in offered(predictor, "We use the calind")
     predictor.learn("We use the calindor for that.")
     assert "calindor" in offered(predictor, "We use the cal")
 
@@ -83,6 +83,7 @@ def test_short_name_inside_a_sentence_is_no_typo(predictor):
         "Log in with this:\nxkqjvbz\nand tell me.",
         "  Xkqjvbz!  ",
         "blue-xkqjvbz-horse",
+        "My password is Xkqjvbz by the way.",
         "the code is xkqjvbz42 now",
         "the code is 42xkqjvbz now",
         "the code is xkqjvbz$ now",

@@ -17,7 +17,7 @@ Case = Literal["open", "lower", "opening", "lower opening", "capital", "mixed", 
 # A name is often begun without its capital (`londo`), and must still be found.
 _LIKELIHOODS: dict[Case, tuple[float, float]] = {
     "open": (1.0, 1.0),  # nothing typed, in mid-sentence
-    "lower": (1.0, 0.15),
+    "lower": (1.0, 0.08),
     "opening": (1.0, 1.0),  # a sentence's first word, which has a capital anyway
     "lower opening": (1.0, 0.5),
     "capital": (0.002, 1.0),

@@ -93,7 +93,10 @@ _FROM_FOLLOWERS = 4
 _FROM_PERSONAL = 5
 _BEFORE_A_LETTER = 3  # from the sources that ignore the context, which then hardly ever win
 # A prefix whose commonest word is rarer than this may be a slip, so corrections are looked for.
+# Unless it is short, it must also match few words, and none of the user's.
 _DOUBTFUL_FREQUENCY = 3e-5
+_SHORT_PREFIX = 3
+_FEW_MATCHES = 5
 
 # `blend` is a rough interpolation, which the ranker corrects. A source with `total` uses of its
 # context has the weight limit * total / (total + doubt). Order: the first eight features.
@@ -172,7 +175,8 @@ class Evidence:
             for followers in after:
                 if followers.total:
                     own += followers.top(prefix, _FROM_PERSONAL * breadth)
-        return words + own, frequency < _DOUBTFUL_FREQUENCY
+        is_unexplained = len(prefix) <= _SHORT_PREFIX or (high - low < _FEW_MATCHES and not own)
+        return words + own, frequency < _DOUBTFUL_FREQUENCY and is_unexplained
 
     def features(self, words: list[str], ids: list[int]) -> Array:
         """A row for each word and a column for each of FEATURES. Unknown words have the id -1."""

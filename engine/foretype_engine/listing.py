@@ -14,9 +14,9 @@ from foretype_engine.paper_engines import Scorer
 from foretype_engine.text import fold
 
 _USUAL_COUNT = 5
-# The keys that listing a word now saves, by how many letters it still lacks. It levels off,
-# because a long word that is left out will most likely be listed a letter or two later.
-_WORTH = (0.5, 0.7, 1.0, 1.1, 1.15, 1.2)
+# The keys that listing a word now saves, by how many letters it still lacks. Favouring
+# long words saved less: one that is left out will most likely be listed a letter later anyway.
+_WORTH = (0.5, 0.9, 1.0)
 WORTH = np.array(_WORTH)
 # The first entry may be listed again with what follows it, if it and the phrase are this likely.
 _LEADS_A_PHRASE = 0.2

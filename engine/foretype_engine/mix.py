@@ -1,7 +1,7 @@
 """The embedded engine: every source's evidence, weighed by the ranker."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import repeat
 
@@ -79,15 +79,8 @@ class Mix:
         probabilities, capitals = _probabilities(query, scores, scored.slips)
         return replace(scored, probabilities=probabilities, capitals=capitals)
 
-    def spell(
-        self, query: Query, scored: Scored, probabilities: Array
-    ) -> Iterator[tuple[str, float]]:
-        """Each way to write each word, and its probability; the likeliest words first."""
-        for place in (-probabilities).argsort(kind="stable").tolist():
-            for text, share in self.spellings(query, scored, place):
-                yield text, share * float(probabilities[place])
-
     def spellings(self, query: Query, scored: Scored, place: int) -> list[tuple[str, float]]:
+        """The ways to write one of the scored words, each with its share."""
         word, chance = scored.words[place], scored.capitals.item(place)
         usual = math.exp(scored.features.item(place, CAPITAL))
         if casing.is_plain(query, usual, chance):

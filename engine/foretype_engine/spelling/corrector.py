@@ -20,14 +20,14 @@ _ALIKE = 10
 _SHORT = 5
 _COMMON_WORDS = 12_000
 # Only so many are found by their sound: respelling is most of the time that the tables take.
-_SPOKEN_WORDS = 25_000
+_SPOKEN_WORDS = 35_000
 # Several slips are looked for in this many letters, if no single one has found so likely a word.
 _LONG = 5
 _CONVINCING = 1e-7
-_LETTERS_A_SLIP = 4
+_LETTERS_A_SLIP = 3
 # A slip changes two bits of a signature at most. The nearest signatures are then compared in full.
-_SIGNATURE_BITS = 4
-_SIGNATURES = 40
+_SIGNATURE_BITS = 6
+_SIGNATURES = 60
 _LENGTH_BITS = 31
 
 Found = tuple[list[int], list[float]]

@@ -7,8 +7,8 @@ UNMARKED = 0.2
 """Accents or apostrophes are missing or wrong, and nothing else."""
 
 SWAPPED = 0.01
-MISSING = 0.008
-MISSING_DOUBLE = 0.03
+MISSING = 0.02
+MISSING_DOUBLE = 0.04
 EXTRA = 0.001
 EXTRA_DOUBLE = 0.015
 EXTRA_NEIGHBOUR = 0.003
@@ -19,7 +19,7 @@ FIRST_LETTER = 0.15
 """Multiplies a wrong or missing letter's odds where it is the first."""
 
 SOUNDS_SAME = 0.03
-SOUND_DIFFERS = 0.015
+SOUND_DIFFERS = 0.008
 """Multiplies the odds for each letter in which the respelled words differ."""
 
 SLIP_OF_SEVERAL = 0.006

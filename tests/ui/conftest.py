@@ -27,3 +27,21 @@ def app(monkeypatch):
 @pytest.fixture
 def controls():
     return Controls()
+
+
+@pytest.fixture
+def rig(tmp_path_factory):
+    from x11_rig import Rig
+
+    with Rig(tmp_path_factory.mktemp("ui")) as rig:
+        yield rig
+        assert "Traceback" not in rig.log.read_text()
+
+
+@pytest.fixture
+def screen(rig):
+    from ui_screen import Screen
+
+    screen = Screen(rig)
+    yield screen
+    screen.close()

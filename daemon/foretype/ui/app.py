@@ -163,7 +163,7 @@ class QtDesktop:
         if self.can_float:
             self._popup.warm_up()
         if qt.has_display():
-            self._tray.apply(self._settings)
+            self._tray.apply(self._settings, self._look())
 
     def _present_popup(self, popup: Popup | None) -> None:
         if popup is self._wanted_popup:  # or a newer one is waiting already
@@ -180,7 +180,7 @@ class QtDesktop:
         if self._has("_board"):
             self._board.apply(settings.board)
         if self._has("_tray"):
-            self._tray.apply(settings)
+            self._tray.apply(settings, self._look())
 
     def _act(self, action: Action) -> None:
         if action == "settings":
@@ -194,7 +194,7 @@ class QtDesktop:
                 config.update(paths.config_file(), action)
             except UserError as error:
                 self.notify(f"That was not changed. {error}")
-                self._tray.apply(self._settings)  # to put the tick back
+                self._tray.apply(self._settings, self._look())  # to put the tick back
             else:
                 self._controls.reload_settings()
 

@@ -10,7 +10,8 @@ from foretype.views import BoardView, Cell
 Place = tuple[int, int]
 """A row and a column."""
 
-BLACK, WHITE, YELLOW, EDGE, DWELL = "#000000", "#ffffff", "#ffe600", "#7d8594", "#3ddc84"
+BLACK, WHITE, YELLOW = "#000000", "#ffffff", "#ffe600"
+EDGE, EMPTY, DWELL = "#7d8594", "#2b2f37", "#3ddc84"
 FILLS = {"suggestion": "#123a7a", "letter": "#1d2026", "action": "#3a3f4a"}
 # In heights of a row.
 NOTE, GUTTER, GAP, LETTERING, WORDING, SMALLEST = 0.6, 0.55, 0.07, 0.58, 0.44, 0.3
@@ -42,16 +43,22 @@ class BoardLayout:
         return rows[row][column] if row < len(rows) and column < len(rows[row]) else None
 
     def place_at(self, point: QPointF) -> Place | None:
-        return next((place for place in self._places() if self.box(place).contains(point)), None)
+        return next(
+            (at for at, cell in self._cells() if cell.label and self.box(at).contains(point)), None
+        )
 
     def paint(self, painter: QPainter, dirty: QRectF) -> None:
         painter.fillRect(dirty, QColor(BLACK))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         note = QRectF(self._gutter, 0, self.row(0).width(), self._height * NOTE)
         self._write(painter, note, self.view.note, WHITE, self._font(NOTE * 0.62))
-        for place in self._places():
-            if self.box(place).intersects(dirty):
-                self._paint_cell(painter, place)
+        for place, cell in self._cells():
+            if not self.box(place).intersects(dirty):
+                continue
+            if cell.label:
+                self._paint_cell(painter, place, cell)
+            else:
+                rounded(painter, self._inset(self.box(place)), self._gap * 2, BLACK, EMPTY)
         if self.view.row is not None:
             self._paint_pointers(painter, self.row(self.view.row))
             if self.view.leaving:
@@ -68,19 +75,18 @@ class BoardLayout:
             bar.setWidth(bar.width() * progress)
             rounded(painter, bar, self._gap, DWELL, BLACK)
 
-    def _places(self) -> list[Place]:
+    def _cells(self) -> list[tuple[Place, Cell]]:
         return [
-            (row, column)
+            ((row, column), cell)
             for row, cells in enumerate(self.view.rows)
             for column, cell in enumerate(cells)
-            if cell.label
         ]
 
     def _inset(self, box: QRectF) -> QRectF:
         return box.adjusted(self._gap, self._gap, -self._gap, -self._gap)
 
-    def _paint_cell(self, painter: QPainter, place: Place) -> None:
-        view, cell = self.view, self.view.rows[place[0]][place[1]]
+    def _paint_cell(self, painter: QPainter, place: Place, cell: Cell) -> None:
+        view = self.view
         # Scanning swaps light and dark and makes the lettering bold, so colour isn't needed.
         lit = view.row == place[0] and view.column in (None, place[1]) and not view.leaving
         key = self._inset(self.box(place))

@@ -10,11 +10,14 @@ from PySide6.QtWidgets import QApplication
 
 from foretype.ui.icon import icon
 
+# Qt grumbles where there is no portal, and whenever a closed window is asked about.
+QUIET = "qt.qpa.services=false\nqt.accessibility.atspi=false"
+
 
 def application() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
-    QLoggingCategory.setFilterRules("qt.qpa.services=false")  # it grumbles where there is no portal
+    QLoggingCategory.setFilterRules(QUIET)
     # Fusion is the same on every system, under the dialogs' style sheet.
     app = QApplication(["foretype", "-platform", _platforms(), "-style", "fusion", *_theme()])
     app.setApplicationName("foretype")

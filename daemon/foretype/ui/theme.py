@@ -61,7 +61,7 @@ class DesktopTheme(QObject):
             return
         name = self._native.theme_name() if self._native else ""
         self._follow_font(self._native.font_name() if self._native else "")
-        self._asking = threading.Thread(target=self._consult, args=(name,), daemon=True)
+        self._asking = threading.Thread(target=self._consult, args=(name,))
         self._asking.start()
 
     def _follow_font(self, name: str) -> None:

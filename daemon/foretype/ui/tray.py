@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 
 from foretype.settings import Settings
 from foretype.ui import menu
+from foretype.ui.look import Look
 from foretype.views import Status
 
 SETTLE_MS = 150  # the status changes at a pick, when the popup has more need of the time
@@ -16,6 +17,8 @@ NOT_WRITTEN_IN = frozenset({"", "foretype", "gnome-shell", "plasmashell", "explo
 
 class Icon(Protocol):
     def show(self, state: str, tip: str, items: tuple[menu.Item, ...]) -> None: ...
+
+    def set_look(self, look: Look) -> None: ...
 
     def notify(self, message: str) -> None: ...
 
@@ -40,7 +43,8 @@ class Tray:
             self._app = status.app
         self._settle.start()
 
-    def apply(self, settings: Settings) -> None:
+    def apply(self, settings: Settings, look: Look) -> None:
+        self.icon.set_look(look)
         self._settings = settings
         self._settle.start()
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QActionGroup, QCursor
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from foretype.ui.icon import icon
+from foretype.ui.look import Look
 from foretype.ui.menu import Action, Item
 
 
@@ -17,6 +18,7 @@ class QtTray:
         self._drawn: tuple[Item, ...] = ()
         self._state = self._tip = ""
         self.menu = QMenu()
+        self.menu.setWindowTitle("Foretype menu")
         self.menu.aboutToShow.connect(self._draw)
         self._icon = self._make_icon()
         # Qt follows an XEmbed tray as it comes and goes. But it chooses between that kind and
@@ -35,6 +37,18 @@ class QtTray:
         if (state, tip) != (self._state, self._tip):
             self._state, self._tip = state, tip
             self._dress()
+
+    def set_look(self, look: Look) -> None:
+        """For XEmbed trays. The other kind draws the menu itself."""
+        colours = look.colours
+        self.menu.setStyleSheet(f"""
+            QMenu {{ background: {colours.paper}; color: {colours.text}; padding: 4px;
+                font-size: {look.points}pt; border: 1px solid {colours.border} }}
+            QMenu::item {{ padding: 5px 24px 5px 8px; border-radius: 4px }}
+            QMenu::item:selected {{ background: {colours.accent}; color: {colours.on_accent} }}
+            QMenu::item:disabled {{ background: {colours.paper}; color: {colours.muted} }}
+            QMenu::separator {{ background: {colours.key_edge}; height: 1px; margin: 4px }}
+        """)
 
     def notify(self, message: str) -> None:
         self._icon.showMessage("Foretype", message)

@@ -15,6 +15,7 @@ from PIL import Image
 from PySide6.QtCore import QBuffer
 
 from foretype.ui.icon import icon
+from foretype.ui.look import Look
 from foretype.ui.menu import Action, Item
 from foretype.ui.win32 import has_menu_open
 
@@ -39,6 +40,9 @@ class WindowsTray:
         # Opening the menu moves the focus and so the status. A new menu would destroy the open one.
         if items != self._items and not has_menu_open(self._thread.native_id or 0):
             self._items, self._icon.menu = items, self._menu(items)
+
+    def set_look(self, look: Look) -> None:
+        """Windows draws this menu itself."""
 
     def notify(self, message: str) -> None:
         self._icon.notify(message, "Foretype")

@@ -2,10 +2,11 @@
 
 from functools import cached_property
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from foretype import paths
-from foretype.ui import qt
+from foretype.ui import placement, qt
 from foretype.ui.dialogs.settings_window import SettingsWindow
 from foretype.ui.dialogs.store import Store
 from foretype.ui.dialogs.style import dress
@@ -26,6 +27,7 @@ class Dialogs:
         self._windows: dict[QWidget, Look] = {}
         self._store.changed.connect(lambda: self._dress())
         theme.changed.connect(lambda: self._dress())
+        QGuiApplication.primaryScreen().availableGeometryChanged.connect(lambda _: self._fit())
 
     def open_settings(self) -> None:
         if qt.has_display():
@@ -52,6 +54,15 @@ class Dialogs:
             lambda: SwitchSetup(welcome, self._store, self._controls).open()
         )
         return welcome
+
+    def _fit(self) -> None:
+        """The board may have just appeared, and not every window manager moves windows off it."""
+        for window in filter(QWidget.isVisible, self._windows):
+            frame = window.frameGeometry()
+            fitted = placement.inside(frame, window.screen().availableGeometry())
+            if fitted != frame and not window.isMaximized():
+                window.resize(fitted.size() - (frame.size() - window.size()))
+                window.move(fitted.topLeft())
 
     def _dress(self, *new: QWidget) -> None:
         look = choose_look(self._store.settings.appearance, self._theme.scheme)

@@ -5,12 +5,15 @@ import os
 from collections.abc import Iterable
 
 SALT_BYTES = HASH_BYTES = 16
-_POSSESSIVE = "'s"
+_LONGEST_CLITIC = 2  # l', qu', 's, 're
 
 
-def forms(word: str) -> tuple[str, str]:
-    """The tokens that forgetting a folded word covers."""
-    return word, word + _POSSESSIVE
+def words_in(token: str) -> set[str]:
+    """Forgetting any of these forgets the token: `zoë` is in `zoë's`, and `anne` in `d'anne`."""
+    if "'" not in token or token.endswith("'t") or " " in token:  # `don` isn't in `don't`
+        return {token}
+    parts = [part for part in token.split("'") if len(part) > _LONGEST_CLITIC]
+    return {token, token.removesuffix("'s"), *parts}
 
 
 class BlockList:
@@ -29,11 +32,10 @@ class BlockList:
 
     def matches(self, word: str) -> list[tuple[bytes, bytes]]:
         """The entries that block a folded word."""
-        stem = word.removesuffix(_POSSESSIVE)
         return [
             (salt, digest)
             for salt, hashes in self._hashes.items()
-            for spelling in {word, stem}
+            for spelling in words_in(word)
             if (digest := _digest(spelling, salt)) in hashes
         ]
 

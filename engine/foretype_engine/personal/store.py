@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foretype_engine.personal import database
-from foretype_engine.personal.blocklist import BlockList, forms
+from foretype_engine.personal.blocklist import BlockList, words_in
 from foretype_engine.personal.counts import APPROVED, Word, decode, encode, faded_sum, leading
 from foretype_engine.personal.database import WORTH
 from foretype_engine.personal.lesson import Lesson
@@ -151,13 +151,15 @@ class Store:
 
     def drop(self, word: str) -> None:
         """Takes a word out of every record. Follow it with `scrub`."""
-        gone = set(forms(word))
-        self._run("DELETE FROM words WHERE word IN (?, ?)", tuple(gone))
+        for token in self._words("WHERE instr(word, ?)", word):
+            if word in words_in(token):
+                self._run("DELETE FROM words WHERE word = ?", (token,))
         query = """SELECT context, followers FROM contexts
             WHERE instr(context, :word) OR instr(followers, :word)"""
         for context, followers in self._run(query, {"word": word}).fetchall():
-            kept = {other: n for other, n in decode(followers).items() if other not in gone}
-            if kept and gone.isdisjoint(context.split(" ")):
+            counts = decode(followers)
+            kept = {token: n for token, n in counts.items() if word not in words_in(token)}
+            if kept and not any(word in words_in(token) for token in context.split(" ")):
                 update = "UPDATE contexts SET followers = ? WHERE context = ?"
                 self._run(update, (encode(kept), context))
             else:

@@ -105,7 +105,7 @@ def test_forgetting_leaves_no_byte(start, words, english, on_disk, wait_until, b
     personal = start()
     for step in range(1, 5):  # so that pages split and the log fills while it is held open
         lines = filler(english, 1000, step)
-        words.learn([f"{line} Zorblatt {line} Zorblatt's" for line in lines], [english])
+        words.learn([f"{line} Zorblatt {line} Zorblatt's d'Zorblatt" for line in lines], [english])
         personal.refresh()
     assert b"zorblatt" in on_disk()
     if by_predictor:

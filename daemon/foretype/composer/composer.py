@@ -240,7 +240,7 @@ class Composer:
         status = Status(
             "on",
             app=self.field.app,
-            field=self._focus.kind if self._paused else self.field.kind,
+            field=str(self._focus.kind if self._paused else self.field.kind),
             language=self.suggester.language,
             recording=self._recording,
         )

@@ -1,0 +1,133 @@
+"""The whole daemon, with real keys, in real applications."""
+
+import signal
+import stat
+import time
+
+import pytest
+
+import x11_desk
+from foretype.testing import replay
+from waiting import wait_for
+
+pytestmark = pytest.mark.x11
+
+RICH = '<div id=a contenteditable style="height: 200px"></div><script>a.focus()</script>'
+APPLICATIONS = [
+    pytest.param("mousepad", {}, id="gtk"),
+    pytest.param("featherpad", {}, id="qt"),
+    pytest.param("chromium", {}, id="chromium"),
+    pytest.param("chromium", {"html": RICH}, id="chromium-rich"),
+    pytest.param("writer", {}, id="writer"),
+]
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    with x11_desk.desk(tmp_path_factory.mktemp("apps"), "[keys]\ntremor_ms = 0") as desk:
+        yield desk
+
+
+def holds(app, text):
+    """Chromium shows an empty last line as two breaks, and may make a last space non-breaking."""
+    wait_for(lambda: app.text().replace("\u00a0", " ").replace("\n\n", "\n"), text)
+
+
+@pytest.mark.parametrize(("name", "options"), APPLICATIONS)
+def test_text_comes_out_exactly(desk, name, options):
+    with desk.using(name, **options) as app:
+        desk.typist.keys(desk.offered("Thank you very muc", "much"), ".", "Return")
+        holds(app, "Thank you very much.\n")
+        desk.pick("See you in londo", "London")
+        holds(app, "Thank you very much.\nSee you in London ")
+        desk.typist.keys("F6")
+        holds(app, "Thank you very much.\nSee you in londo")
+        desk.typist.keys(desk.offered("n tomorr", "tomorrow"), *"or mp3")
+        holds(app, "Thank you very much.\nSee you in london tomorrow or mp3")
+
+
+@pytest.mark.parametrize(("name", "options"), APPLICATIONS)
+def test_caret_follows_the_text_down_and_along(desk, name, options):
+    with desk.using(name, **options):
+        desk.offered("Dear frien", "friend")
+        first = desk.daemon.popup["caret"]
+        desk.offered("d,\nThank you very muc", "much")
+        second = desk.daemon.popup["caret"]
+        assert second["x"] > first["x"]
+        assert 0.8 < (second["y"] - first["y"]) / first["height"] < 1.5
+
+
+def test_picks_and_undo_are_exact_around_writers_autocorrect(desk):
+    with desk.using("writer") as app:
+        desk.typist.type("teh ")
+        holds(app, "The ")
+        desk.pick("next mornin", "morning")
+        holds(app, "The next morning ")
+        desk.typist.keys("F6")
+        holds(app, "The next mornin")
+
+
+def test_terminal_gets_suggestions_after_consent(desk):
+    with desk.using("xterm", "unknown") as app:
+        desk.typist.type("thank you very ")
+        wait_for(lambda: desk.daemon.listed, ["suggest in xterm"])
+        desk.typist.keys("F1")
+        wait_for(lambda: desk.daemon.status["state"], "on")
+        desk.typist.keys(desk.offered("muc", "much"), "!", "Return")
+        holds(app, "thank you very much!\n")
+    wait_for(lambda: "[apps.xterm]\nsuggest = true" in (desk.rig.home / "config.toml").read_text())
+
+
+def test_single_line_gets_no_space_and_a_table_keeps_tab(desk):
+    html = "<input autofocus><table border><tr><th>A<th>B<tr><td><textarea></textarea><td><input>"
+    with desk.using("chromium", "line", html=html) as app:
+        desk.pick("Tomorr", "Tomorrow")
+        holds(app, "Tomorrow")
+        desk.typist.keys("Tab")
+        desk.wait_for_field("prose")
+        desk.offered("Tomorr", "Tomorrow")
+        time.sleep(0.4)  # past the time at which Tab would complete
+        desk.typist.keys("Tab")
+        desk.wait_for_field("line")
+
+
+def test_name_is_learned_and_a_right_click_forgets_it(desk):
+    words = lambda: desk.rig.run("foretype", "words", "list")  # noqa: E731
+    with desk.using("mousepad"):
+        desk.offered("We met Quillfeather there and we were very happ", "happy")
+    wait_for(lambda: "Quillfeather" in words())
+    with desk.using("mousepad"):
+        desk.offered("We met Quillf", "Quillfeather")
+        assert desk.daemon.listed[0] == "Quillfeather"
+        find = ("xdotool", "search", "--onlyvisible", "--name", "Foretype suggestions")
+        popup = wait_for(lambda: desk.rig.run(*find))
+        desk.rig.run("xdotool", "mousemove", "--window", popup, 60, 18, "click", 3)
+        wait_for(lambda: "Quillfeather" not in words())
+
+
+def test_pause_resume_and_a_second_daemon(desk):
+    with desk.using("mousepad") as app:
+        desk.offered("Tomorr", "Tomorrow")
+        desk.rig.run("foretype", "pause")
+        wait_for(lambda: desk.daemon.listed, [])
+        assert "paused" in desk.rig.run("foretype", "status")
+        desk.rig.run("foretype", "resume")
+        desk.pick("ow mornin", "morning")
+        holds(app, "Tomorrow morning ")
+    assert desk.rig.start("foretype", "run").wait(60) == 1
+    assert "already running" in desk.rig.log.read_text()
+
+
+def test_recording_replays_to_the_same_text(desk):
+    file = desk.rig.folder / "typed.keys"
+    with desk.using("mousepad") as app:
+        recorder = desk.rig.start("foretype", "record", file)
+        wait_for(lambda: desk.daemon.popup and desk.daemon.popup["recording"])
+        desk.typist.keys(desk.offered("Thank you very muc", "much"), ".")
+        holds(app, "Thank you very much.")
+        desk.offered(" Tomorr", "Tomorrow")
+        recorder.send_signal(signal.SIGINT)
+        assert recorder.wait(30) == 0
+    assert "pick much" in file.read_text()
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert replay(file).text == "Thank you very much. Tomorr"

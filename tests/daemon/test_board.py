@@ -65,10 +65,20 @@ def test_likely_letters_change_while_the_grid_stays():
 
 
 def test_scanned_words_make_way_for_new_ones():
-    session = run('set switches.select Pad1\ntype "h"')
+    session = run('set switches.select Pad1\ntype "he"\nwait 0')
     passed = session.suggestions
-    session.type("e")
+    assert "hello" in passed
+    for stop in ("row 2", "l"):
+        while highlighted(session) != stop:
+            session.wait(250)
+        session.key("Pad1")
+        session.wait(250)
+    assert session.text == "hel"
     assert set(passed).isdisjoint(session.suggestions)
+
+
+def test_words_typed_past_on_a_keyboard_stay():
+    assert "hello" in run('set switches.select Pad1\ntype "hel"').suggestions
 
 
 @pytest.mark.parametrize("kind", ["secret", "unknown"])

@@ -38,14 +38,27 @@ async def run_light(name):
     from foretype import config, faults, paths
     from foretype.engine_thread import EngineThread
     from foretype.runloop import RunLoop
+    from foretype.views import Painted
     from foretype_platform.choose import choose
+    from foretype_platform.events import now
     from word_list import WordList
 
     faults.set_up_logging()
     backend, _ = choose(name)
     engine, settings = EngineThread(), config.load(paths.config_file())
     engine.open(WordList)
-    core = RunLoop(settings, backend, PrintingDesktop(), engine, None)
+    desktop = PrintingDesktop()
+    desktop.show_popup = lambda _: None  # it is told below, as the back end may draw the list
+    core = RunLoop(settings, backend, desktop, engine, None)
+    show = core._show_popup
+
+    def show_and_tell(popup):
+        show(popup)
+        if popup:  # or a pick would go to the list before, as the one on screen
+            asyncio.get_running_loop().call_soon(core.handle, Painted(now(), popup.version))
+        tell(popup=popup)
+
+    core._show_popup = show_and_tell
 
     def ready():
         core.resend_claim()
@@ -56,7 +69,16 @@ async def run_light(name):
 
 def run_whole():
     from foretype.cli import main
+    from foretype.runloop import RunLoop
     from foretype.ui.app import QtDesktop
+    from foretype.views import Painted
+
+    def handle(self, event, real=RunLoop.handle):
+        real(self, event)
+        if isinstance(event, Painted):
+            tell(painted=event)
+
+    RunLoop.handle = handle
 
     def printing(name):
         real = getattr(QtDesktop, name)
@@ -74,11 +96,12 @@ class Watched:
 
     def __init__(self, process, seconds=60):
         self.process = process
+        self.on_change = lambda change: None
         self.history = []
         """Each popup that was shown."""
         self.output = []
         """The lines that weren't ours."""
-        self.popup = self.board = self.status = self.ready = None
+        self.popup = self.board = self.status = self.ready = self.painted = None
         threading.Thread(target=self._read, daemon=True).start()
         wait_for(lambda: self.ready or process.poll() is not None, seconds=seconds)
         assert self.ready, f"the daemon ended: {self.output}"
@@ -86,6 +109,12 @@ class Watched:
     @property
     def listed(self):
         return [entry["text"] for entry in (self.popup or {"entries": []})["entries"]]
+
+    @property
+    def is_painted(self):
+        """Whether the whole daemon's popup is on the screen as it now stands."""
+        popup, painted = self.popup, self.painted
+        return bool(popup and painted) and painted["version"] == popup["version"]
 
     @property
     def typed(self):
@@ -101,6 +130,7 @@ class Watched:
             with contextlib.suppress(ValueError, TypeError):
                 change = dict(json.loads(line))
                 vars(self).update(change)
+                self.on_change(change)
                 self.history += filter(None, [change.get("popup")])
                 continue
             self.output.append(line)

@@ -196,7 +196,6 @@ class Composer:
         )
         self._effects += self._narrator.update(field, self.suggester.lists.current)
         self.access.update(field, self.suggester, time)
-        self.writer.drops_passed = self.settings.suggestions.drop_passed_over or self.access.scans
 
         chords = frozenset({*self.writer.bindings(time), self._pause_chord()} - {""})
         claim = Claim(chords, self.access.switches)

@@ -31,7 +31,6 @@ class Writer:
         self.outputs: list[Output] = []
         self.forgetting = False
         """The next pick key says which suggestion to forget."""
-        self.drops_passed = False
         self._suggester = suggester
         self._emit = emit
         self._pick: picks.Pick | None = None
@@ -59,8 +58,11 @@ class Writer:
         actions.pop("", None)
         return actions
 
-    def press(self, key: Key, time: float, *, held: bool) -> bool:
-        """Act on a key. Returns whether the application gets it."""
+    def press(self, key: Key, time: float, *, held: bool, scanned: bool = False) -> bool:
+        """Act on a key, which is `scanned` if the scan passed the list to reach it.
+
+        Returns whether the application gets it.
+        """
         action = self.bindings(time).get(key.chord) if held else None
         if action and not action(time):
             return False
@@ -69,7 +71,8 @@ class Writer:
             self._emit(Consent(self.field.app, given=False))
         if key.chord == self._keys.hide and shown:
             self._suggester.mute()
-        self._suggester.before_typing(self.field, key.text, drop_passed=self.drops_passed)
+        drop_passed = scanned or self.field.settings.suggestions.drop_passed_over
+        self._suggester.before_typing(self.field, key.text, drop_passed=drop_passed)
         self.interrupt()
         self.field.press(key, time)
         return True
@@ -117,9 +120,9 @@ class Writer:
         self._emit(Saved(-pick.keys_saved))
         return True
 
-    def send(self, key: Key, time: float) -> None:
+    def send(self, key: Key, time: float, *, scanned: bool = False) -> None:
         """Press a key for the user, as the board does."""
-        if self.press(key, time, held=True):
+        if self.press(key, time, held=True, scanned=scanned):
             self.outputs.append(Edit(0, key.text) if key.text else Press(key.chord))
 
     def delete_word(self, time: float) -> None:

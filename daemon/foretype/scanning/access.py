@@ -64,7 +64,7 @@ class Access:
 
     def handle(self, event: Switched | CellChosen, writer: Writer) -> None:
         if isinstance(event, CellChosen):
-            self._choose((event.row, event.column), writer, event.time)
+            self._choose((event.row, event.column), writer, event.time, scanned=False)
         elif self.switches:
             self._choose(
                 self._scanner.switch(event.name, event.time, down=event.down), writer, event.time
@@ -124,10 +124,13 @@ class Access:
         else:
             self._scanner.start(grid, time)
 
-    def _choose(self, place: Place | None, writer: Writer, time: float) -> None:
+    def _choose(
+        self, place: Place | None, writer: Writer, time: float, *, scanned: bool = True
+    ) -> None:
         if not place or place[0] >= len(self.buttons) or place[1] >= len(self.buttons[place[0]]):
             return
         if act := self.buttons[place[0]][place[1]].act:
+            self._board.is_scanned = scanned
             act(writer, time)
 
     def _announce(self, field: Field) -> None:

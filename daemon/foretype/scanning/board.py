@@ -17,7 +17,8 @@ from foretype_engine.text import current_word, starts_sentence, tokens
 from foretype_platform.events import FieldKind
 from foretype_platform.keys import Key, parse_key
 
-LIKELY_LETTERS = 6  # fewest scan steps on the tuning messages, among 4 to 8
+# On the tuning messages, 4 cost 1.6% more scan steps and 8 saved only 0.3%.
+LIKELY_LETTERS = 6
 PHRASES_A_ROW = 3
 
 
@@ -36,6 +37,8 @@ Buttons = tuple[tuple[Button, ...], ...]
 class Board:
     def __init__(self, emit: Callable[[Effect], None], rest: Callable[[], None]) -> None:
         self.page = layout.HOME
+        self.is_scanned = False
+        """Whether the cell now being chosen was reached by scanning, and not by pointing."""
         self._emit = emit
         self._rest = rest
         self.latched: set[str] = set()
@@ -102,7 +105,7 @@ class Board:
         key = parse_key(name)
         held = key.modifiers | {layout.LATCHES[latch] for latch in self.latched - {"caps"}}
         if key.text and held <= {"Shift"}:
-            writer.send(Key(key.name, self._cased(key.text)), time)
+            writer.send(Key(key.name, self._cased(key.text)), time, scanned=self.is_scanned)
         else:
             writer.send(parse_key(chords.chord("+".join([*held, key.name]))), time)
         self.latched &= {"caps"}

@@ -21,11 +21,13 @@ _NULL = "/org/a11y/atspi/null"
 
 class Role(IntEnum):
     PASSWORD_TEXT = 40
+    ROOT_PANE = 46
     TABLE_CELL = 56
     TERMINAL = 60
     PARAGRAPH = 73
     LINK = 88
     DOCUMENT_TEXT = 94
+    DOCUMENT_WEB = 95
 
 
 class State(IntEnum):

@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 from dataclasses import replace
 
-from foretype_platform.atspi.accessible import SCREEN, Accessible
+from foretype_platform.atspi.accessible import ROOT, SCREEN, Accessible, Role
+from foretype_platform.atspi.kinds import Found
 from foretype_platform.dbus import BusError
 from foretype_platform.events import CONTEXT_BEFORE, Rect
 
@@ -12,10 +13,11 @@ LINE_HEIGHT = 20  # for an empty field, which has no character to measure
 
 
 class CaretFinder:
-    """`scale` turns the application's coordinates into pixels."""
+    """`scale` turns the application's coordinates into pixels, once moved down by `lower`."""
 
-    def __init__(self, scale: float, toolkit: str) -> None:
+    def __init__(self, scale: float, toolkit: str, lower: int) -> None:
         self._scale = scale
+        self._lower = lower
         self._is_qt = toolkit == "Qt"
         self._measured = ("", False)
         self._drop: int | None = None
@@ -36,8 +38,31 @@ class CaretFinder:
             box = replace(box, y=box.y + self._drop)
         if box is None:
             return None
-        x, y, height = (round(each * self._scale) for each in (box.x, box.y, box.height))
+        top = box.y + self._lower
+        x, y, height = (round(each * self._scale) for each in (box.x, top, box.height))
         return Rect(x, y, 1, height)
+
+
+async def finder_for(found: Found, window_width: int) -> CaretFinder:
+    """GTK and Qt give coordinates before scaling. The window's two widths show by how much.
+
+    Chromium does so too for its own controls, but gives real pixels inside a page.
+    """
+    scale, toolkit, lower = 1.0, "", 0
+    with contextlib.suppress(BusError):
+        toolkit = await found.target.at([found.target.owner, ROOT]).get("Application.ToolkitName")
+        frame = await found.window.extents()
+        if frame.width > 0 and not (toolkit == "Chromium" and Role.DOCUMENT_WEB in found.within):
+            scale = max(1, round(4 * window_width / frame.width) / 4)
+        if Role.DOCUMENT_TEXT in found.within and (pane := found.within.get(Role.ROOT_PANE)):
+            lower = _uncounted_menu_bar(frame, await pane.extents())
+    return CaretFinder(scale, toolkit, lower)
+
+
+def _uncounted_menu_bar(frame: Rect, pane: Rect) -> int:
+    """LibreOffice forgets GTK's menu bar, so its pane seems to end short of the window's foot."""
+    border = (frame.width - pane.width) // 2
+    return max(0, frame.y + frame.height - border - (pane.y + pane.height))
 
 
 async def _drop_of(text: Accessible, above: str, start: int) -> int | None:

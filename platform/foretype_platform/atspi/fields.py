@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from foretype_platform import dbus
 from foretype_platform.atspi.accessible import PREFIX, REGISTRY, ROOT, Accessible, State
-from foretype_platform.atspi.caret import CaretFinder
+from foretype_platform.atspi.caret import finder_for
 from foretype_platform.atspi.kinds import Found, Kinds, is_masked
 from foretype_platform.atspi.reader import Reader
 from foretype_platform.events import Event, FieldKind, Focused, now
@@ -200,17 +200,8 @@ class Fields:
         return next(filter(None, await asyncio.gather(*map(search, apps))), None)
 
     async def _reader_of(self, found: Found) -> Reader:
-        """GTK and Qt give coordinates before scaling. The window's two widths show by how much."""
-        if not self._screen_coordinates:
-            return Reader(found, None)
-        scale, toolkit = 1.0, ""
-        with contextlib.suppress(dbus.BusError):
-            toolkit = await found.target.at([found.target.owner, ROOT]).get(
-                "Application.ToolkitName"
-            )
-            if (width := (await found.window.extents()).width) > 0:
-                scale = max(1, round(4 * self._window.width / width) / 4)
-        return Reader(found, CaretFinder(scale, toolkit))
+        caret = await finder_for(found, self._window.width) if self._screen_coordinates else None
+        return Reader(found, caret)
 
     async def _read(self) -> None:
         self._text_changed = False

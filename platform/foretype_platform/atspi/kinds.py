@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 from foretype_platform.atspi.accessible import Accessible, Role, State
@@ -32,6 +32,8 @@ class Found:
     readable: bool
     in_table: bool
     window: Accessible
+    within: Mapping[int, Accessible]
+    """Its outermost ancestor of each role."""
 
 
 def is_masked(text: str) -> bool:
@@ -84,6 +86,7 @@ class Kinds:
             readable=kind in (FieldKind.PROSE, FieldKind.LINE) or role == Role.TERMINAL,
             in_table=Role.TABLE_CELL in (role, *roles),
             window=(ancestors or [target])[-1],
+            within=dict(zip(roles, ancestors, strict=True)),
         )
 
 

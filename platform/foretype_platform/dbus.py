@@ -133,18 +133,20 @@ class Bus:
 
         async def reply(call: Message) -> None:
             try:
-                self._send(Message.new_method_return(call, *await answer(call)))
+                signature, values = await answer(call)
             except BusError as error:
-                self._send(Message.new_error(call, str(error), error.detail))
+                self.refuse(call, error)
+            else:
+                self.respond(call, signature, *values)
 
-        def handle(call: Message) -> bool:
-            if call.message_type is not MessageType.METHOD_CALL or call.path != path:
-                return False
+        def take(call: Message) -> Answer | None:
+            if call.path != path:
+                return None
             tasks.add(task := asyncio.create_task(reply(call)))
             task.add_done_callback(tasks.discard)
-            return True
+            return LATER
 
-        self._bus.add_message_handler(handle)
+        self.serve(take)
 
     def respond(self, call: Message, signature: str = "", *body: Any) -> None:
         self._send(Message.new_method_return(call, signature, [*body]))

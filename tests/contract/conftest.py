@@ -19,6 +19,10 @@ import pytest
 DRIVERS = [
     "replay",
     pytest.param("x11", marks=pytest.mark.x11),
+    pytest.param("ibus_x11", marks=pytest.mark.ibus),
+    pytest.param("ibus_gnome", marks=pytest.mark.ibus),
+    pytest.param("evdev", marks=pytest.mark.evdev),
+    pytest.param("windows", marks=pytest.mark.windows),
 ]
 
 

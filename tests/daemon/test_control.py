@@ -10,8 +10,8 @@ import sys
 import uuid
 
 import pytest
-import toy_daemon
 
+import toy_daemon
 from foretype.control import client
 from foretype.control.interface import INTERFACE, METHODS, NAME, PATH, NoAnswer
 from foretype.errors import UserError

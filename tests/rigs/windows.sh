@@ -2,11 +2,17 @@
 # Windows CPython and Foretype's Windows libraries, under Wine.
 set -eu
 rig=${XDG_CACHE_HOME:-$HOME/.cache}/foretype-tests/windows
-packages="wine wine64 xvfb xdotool openbox x11-xkb-utils fonts-dejavu-core"
+packages="wine wine64 xvfb xdotool openbox trayer x11-xkb-utils fonts-dejavu-core"
+needed=$(python3 - "$(dirname "$0")/../../pyproject.toml" <<'END'
+import sys, tomllib
+project = tomllib.load(open(sys.argv[1], "rb"))["project"]
+for line in project["dependencies"] + project["optional-dependencies"]["neural"]:
+    if "linux" not in line:
+        print(line.partition(";")[0])
+END
+)
 # Later Qt does not start under Wine 8.
-wheels="charset-normalizer click colorama comtypes numpy pillow platformdirs PySide6-Essentials==6.4.3
-    pynput pystray pyyaml rapidfuzz regex scikit-learn scipy six tomlkit tqdm
-    hatchling hypothesis pytest pytest-timeout"
+wheels="$needed PySide6-Essentials==6.4.3 colorama pillow six hatchling hypothesis pytest pytest-timeout"
 
 # shellcheck disable=SC2086
 if ! dpkg -s $packages >/dev/null 2>&1; then
@@ -26,7 +32,7 @@ if [ "$(cat "$rig/wheels.txt" 2>/dev/null)" != "$wheels" ]; then
         --platform win_amd64 --python-version 3.11"
     # pip reads dependency markers as for Linux, so the two that differ come without theirs.
     # shellcheck disable=SC2046,SC2086
-    $pip $(printf '%s\n' $wheels | grep -vxE 'pynput|pystray')
+    $pip $(printf '%s\n' $wheels | grep -vE '^(pynput|pystray)')
     $pip --no-deps pynput pystray
     echo "$wheels" >"$rig/wheels.txt"
 fi

@@ -10,8 +10,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from waiting import wait_for
 
 RIG = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "foretype-tests/windows")
 ROOT = Path(__file__).resolve().parents[2]
@@ -25,13 +26,6 @@ def is_installed():
 
 def on_z(path):
     return "Z:" + str(path).replace("/", "\\")
-
-
-def wait_for(get, wanted=True, seconds=60):
-    deadline = time.monotonic() + seconds
-    while (found := bool(get()) if wanted is True else get()) != wanted:
-        assert time.monotonic() < deadline, f"{found!r} did not become {wanted!r}"
-        time.sleep(0.03)
 
 
 class Wine:
@@ -83,7 +77,15 @@ class Agent:
     """Its methods are the functions of wine_agent.py."""
 
     def __init__(self, wine):
+        self._wine = wine
         self.process = wine.start(PYTHON, "-m", "wine_agent")
+
+    def focus(self, name):
+        """Wine's own SetForegroundWindow does not move the X server's focus."""
+        title = "Notepad$" if name == "notepad" else "^Fields$"
+        search = ("search", "--sync", "--onlyvisible", "--name", title)
+        self._wine.outside("xdotool", *search, "windowactivate", "--sync")
+        wait_for(lambda: self.give_focus(name))
 
     def __getattr__(self, function):
         def call(*args, **options):
@@ -113,9 +115,11 @@ def started():
         wine = Wine(folder, ":" + xvfb.stdout.readline().decode().strip())
         keep("openbox", "--startup", f"touch {folder}/managed", env=wine.env)
         wait_for((folder / "managed").exists)
+        # Without a tray, Wine opens a window for the icons, which takes the focus.
+        keep("trayer", "--edge", "bottom", "--align", "right", "--width", "10", env=wine.env)
         # Wine's services would hold the first program's pipes open, so they are started first.
         stack.callback(subprocess.run, ["wineserver", "-k"], env=wine.env, **quiet)
-        subprocess.run(["wineserver", "-p"], env=wine.env, check=True, **quiet)
+        subprocess.run(["wineserver", "-p30"], env=wine.env, check=True, **quiet)
         subprocess.run(["wine", "cmd", "/c", "exit"], env=wine.env, check=True, **quiet)
         yield wine
 

@@ -1,9 +1,8 @@
-"""Runs under Wine, for tests outside it. Each line in names a function, and each line out is its result.
+"""Runs under Wine, for tests outside it. A line in names a function; a line out is its result.
 
 It also owns a window with one edit control of each kind.
 """
 
-import _winapi
 import ctypes
 import json
 import subprocess
@@ -25,7 +24,6 @@ EDITS = {
     "other": ("EDIT", 0x1044),
     "line": ("EDIT", 0x80),
     "secret": ("EDIT", 0xA0),
-    "unknown": ("BUTTON", 0),
 }
 controls = {}
 seen = []
@@ -60,7 +58,6 @@ def open_notepad():
 
 def give_focus(name):
     window = controls[name]
-    user32.SetForegroundWindow(user32.GetAncestor(window, focus.GA_ROOT))
     user32.PostMessageW(window, WM_APP, 0, 0)
     return focus.window() == window
 
@@ -70,7 +67,7 @@ def box_of(name):
 
 
 def text(name):
-    buffer = ctypes.create_unicode_buffer(20000)
+    buffer = ctypes.create_unicode_buffer(30000)
     user32.SendMessageW(controls[name], WM_GETTEXT, len(buffer), buffer)
     return buffer.value.replace("\r\n", "\n")
 
@@ -94,7 +91,7 @@ def modifiers_down():
 
 
 def send_keys(*strokes, tagged=False):
-    """As an on-screen keyboard does. A stroke is text, or a virtual key and whether it goes down."""
+    """As an on-screen keyboard does. A stroke is text, or a virtual key and its direction."""
     records = []
     for stroke in strokes:
         records += inputs._text(stroke) if isinstance(stroke, str) else [inputs.key(*stroke)]
@@ -122,16 +119,6 @@ def control(method, *args):
         return client.call(method, *args)
     except UserError:
         return None
-
-
-def suspend(process, suspended):
-    handle = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, process)
-    ntdll = ctypes.windll.ntdll
-    return (ntdll.NtSuspendProcess if suspended else ntdll.NtResumeProcess)(handle)
-
-
-def kill(process):
-    _winapi.TerminateProcess(_winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, process), 9)
 
 
 def registry(key, name):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def listen(daemon: "Controlled") -> AbstractAsyncContextManager[Callable[[], None]]:
-    """Become this desktop's one daemon, or raise UserError. Yields the function to call when ready."""
+    """Become this desktop's one daemon, or raise UserError. Yields what to call when ready."""
     from foretype.control.server import serving
 
     return serving(daemon)

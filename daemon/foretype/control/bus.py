@@ -81,9 +81,9 @@ class Client:
 
     def call(self, method: str, *args: object) -> Any:
         signature = "".join(METHODS[method].takes.values())
-        request = (NAME, PATH, INTERFACE, method, signature, *args)
+        request = (NAME, PATH, INTERFACE, method, signature)
         try:
-            values = self._runner.run(self._bus.call(*request, timeout=self._timeout))
+            values = self._runner.run(self._bus.call(*request, *args, timeout=self._timeout))
         except BusError as error:
             if str(error) == REFUSED:
                 raise UserError(error.detail) from None

@@ -60,8 +60,7 @@ def _is_alive(process: int) -> bool:
             state = _winapi.WaitForSingleObject(handle, 0)
             _winapi.CloseHandle(handle)
             return state == _winapi.WAIT_TIMEOUT
-        else:
-            status = Path(f"/proc/{process}/status").read_bytes()
-            return b"State:\tZ" not in status or b"Threads:\t1\n" not in status
+        status = Path(f"/proc/{process}/status").read_bytes()
+        return b"State:\tZ" not in status or b"Threads:\t1\n" not in status
     except OSError:
         return False

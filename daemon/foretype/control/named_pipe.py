@@ -1,6 +1,7 @@
 """The private channel on Windows: a named pipe that only its owner, on this machine, may open."""
 
 import _winapi
+import contextlib
 import ctypes
 import os
 import sys
@@ -79,10 +80,8 @@ class Listener:
             raise AlreadyRunning from None
 
     def accept(self) -> PipeConnection:
-        try:
+        with contextlib.suppress(BrokenPipeError):  # the client has left, as the first read shows
             _winapi.ConnectNamedPipe(self._waiting, overlapped=True).GetOverlappedResult(True)
-        except BrokenPipeError:
-            pass  # the client has already left, which the first read will show
         if self._closed:
             raise OSError("closed")
         end, self._waiting = self._waiting, self._new_end(0)

@@ -1,10 +1,10 @@
 """Tell systemd that the daemon is ready and alive, as sd_notify(3) describes."""
 
 import asyncio
-import contextlib
 import os
 import socket
 import sys
+from contextlib import suppress
 
 PINGS_PER_PERIOD = 3
 
@@ -14,9 +14,9 @@ def notify(message: str) -> None:
     if address and sys.platform == "linux":
         if address.startswith("@"):
             address = "\0" + address[1:]
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
-            with contextlib.suppress(OSError):  # typing matters more than being supervised
-                sender.sendto(message.encode(), socket.MSG_DONTWAIT, address)
+        # Typing matters more than being supervised, so this neither waits nor fails.
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender, suppress(OSError):
+            sender.sendto(message.encode(), socket.MSG_DONTWAIT, address)
 
 
 async def keep_alive() -> None:

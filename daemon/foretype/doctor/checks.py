@@ -86,7 +86,7 @@ def _display() -> Iterator[Finding]:
     if tray:
         yield Finding("ok", "There is a tray for Foretype's icon.")
     else:
-        fix = "Use `foretype pause`, `resume` and `settings`. GNOME's AppIndicator extension adds one."
+        fix = "Use `foretype pause` and `foretype settings`, or add GNOME's AppIndicator extension."
         yield Finding("note", "This desktop has no tray.", fix)
 
 

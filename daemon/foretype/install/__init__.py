@@ -1,1 +1,1 @@
-"""What install.sh and install.ps1 do. It runs before anything is installed: standard library only."""
+"""What install.sh and install.ps1 do. It runs first, so it has only the standard library."""

@@ -57,7 +57,7 @@ def integrate(checkout: Path) -> None:
         if not (systemd.systemctl("daemon-reload") and systemd.systemctl("enable", systemd.UNIT)):
             say(f"systemd would not enable {UNIT}, so Foretype will start without it.")
     if desktop.is_wayland() and _needs_udev_rule():
-        _offer_udev_rule()
+        offer_udev_rule()
     if str(COMMAND.parent) not in os.get_exec_path():
         say(f"{COMMAND.parent} is not on your PATH. Until it is, the command is {COMMAND}.")
 
@@ -99,7 +99,7 @@ def _needs_udev_rule() -> bool:
     return not has_ibus and bool(access.problem()) and not access.UDEV_RULE_PATH.exists()
 
 
-def _offer_udev_rule() -> None:
+def offer_udev_rule() -> None:
     """Only ever on the user's own yes, which --yes does not stand in for."""
     say(f"On this Wayland desktop Foretype needs a udev rule:\n\n{access.UDEV_RULE}")
     say(access.WHAT_THE_RULE_GRANTS)

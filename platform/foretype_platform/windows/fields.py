@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from foretype_platform.events import FieldKind, now
 from foretype_platform.windows import automation, classic, focus
@@ -36,7 +37,6 @@ class Fields:
         self._due: list[float] = []
         self._closed = False
         self._secrets: deque[Hashable] = deque(maxlen=SECRETS_KEPT)
-        self._automation: automation.Automation | None = None
         threading.Thread(target=self._work, daemon=True).start()
 
     def look_soon(self) -> None:
@@ -51,12 +51,15 @@ class Fields:
             self._closed = True
             self._changed.notify()
 
+    @cached_property
+    def _automation(self) -> automation.Automation | None:
+        try:
+            return automation.connect()
+        except Exception:  # `doctor` reports it, and such fields are unknown
+            return None
+
     def _work(self) -> None:
         focus.use_real_pixels()
-        try:
-            self._automation = automation.connect()
-        except Exception:  # `doctor` reports it, and such fields are unknown
-            self._automation = None
         while self._wait():
             time, window = now(), focus.window()
             app = focus.app_of(window)
@@ -83,7 +86,7 @@ class Fields:
         try:
             if classic.is_edit(window):
                 return classic.read(window)
-            if self._automation and focus.class_of(window) not in CONSOLES:
+            if focus.class_of(window) not in CONSOLES and self._automation:
                 reading = self._automation.read()
         except Exception:  # another program's fault, of any kind, only makes its field unknown
             reading = Reading()

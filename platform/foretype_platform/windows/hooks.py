@@ -22,7 +22,8 @@ from foretype_platform.windows.win32 import INPUT, kernel32, user32
 
 assert sys.platform == "win32"
 
-LLKHF_EXTENDED, LLKHF_UP = 0x01, 0x80
+KEY_DOWNS = (0x100, 0x104)
+LLKHF_EXTENDED = 0x01
 HIGH_PRIORITY_CLASS = 0x80
 # A mouse message: X11's number for its button, and whether it went down.
 BUTTONS = {
@@ -94,12 +95,12 @@ class Hooks:
                 return True
         return False
 
-    def _key_passes(self, _message: int, data: Any) -> bool:
+    def _key_passes(self, message: int, data: Any) -> bool:
         if data.dwExtraInfo == inputs.TAG:
             self._sender.progress = now()
             self._heard_ours.set()
             return True
-        code, scan, down = data.vkCode, data.scanCode, not data.flags & LLKHF_UP
+        code, scan, down = data.vkCode, data.scanCode, message in KEY_DOWNS
         raw = inputs.key(code, down, scan, bool(data.flags & LLKHF_EXTENDED))
         identity = (code, scan) if code == keynames.PACKET else code
         with self._lock:

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from ctypes import c_int, c_size_t, c_ssize_t, c_void_p
 from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, POINT, RECT, SHORT, UINT, WORD
+from typing import Any
 
 assert sys.platform == "win32"
 
@@ -16,7 +17,7 @@ hid = ctypes.WinDLL("hid")
 P = c_void_p
 WinEventProc = ctypes.WINFUNCTYPE(None, HANDLE, DWORD, HWND, LONG, LONG, DWORD, DWORD)
 
-for function, result, *arguments in [
+SIGNATURES: list[tuple[Any, ...]] = [
     (user32.ClientToScreen, BOOL, HWND, P),
     (user32.CreateWindowExW, HWND, DWORD, P, P, DWORD, *[c_int] * 4, HWND, P, P, P),
     (user32.GetAncestor, HWND, HWND, UINT),
@@ -46,7 +47,8 @@ for function, result, *arguments in [
     (kernel32.SetPriorityClass, BOOL, HANDLE, DWORD),
     (advapi32.GetTokenInformation, BOOL, HANDLE, c_int, P, DWORD, P),
     (advapi32.OpenProcessToken, BOOL, HANDLE, DWORD, P),
-]:
+]
+for function, result, *arguments in SIGNATURES:
     function.restype, function.argtypes = result, arguments
 
 

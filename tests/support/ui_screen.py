@@ -1,8 +1,8 @@
 """What is on the X11 rig's screen, as a user would see and point at it."""
 
 import re
-from collections import Counter
 
+import numpy as np
 from Xlib import X
 from Xlib.display import Display
 
@@ -33,10 +33,17 @@ class Screen:
         self._rig.run("xdotool", "mousemove", int(x), int(y), "click", button)
 
     def main_colour(self, title):
-        root = self._display.screen().root
-        data = root.get_image(*self.box(title), X.ZPixmap, 0xFFFFFF).data
-        ((pixel, _),) = Counter(memoryview(data).cast("I")).most_common(1)
-        return f"#{pixel & 0xFFFFFF:06x}"
+        x, y, width, height = self.box(title)
+        colours, counts = np.unique(
+            self.pixels()[y : y + height, x : x + width], return_counts=True
+        )
+        return f"#{colours[counts.argmax()]:06x}"
+
+    def pixels(self):
+        screen = self._display.screen()
+        size = screen.width_in_pixels, screen.height_in_pixels
+        data = screen.root.get_image(0, 0, *size, X.ZPixmap, 0xFFFFFF).data
+        return np.frombuffer(data, np.uint32).reshape(size[::-1]) & 0xFFFFFF
 
     def watch_focus(self, window):
         """Returns a function that tells whether the window has lost the focus since."""

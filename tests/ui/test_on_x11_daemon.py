@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from foretype import config
+from foretype.ui.look import COLOURS
 from waiting import wait_for
 from x11_typist import Typist
 
@@ -58,12 +59,36 @@ def test_a_switch_is_set_up_by_keyboard_and_the_board_appears(rig, screen, typis
     wait_for_focus(rig, "Foretype settings")
     typist.keys("Down", "Down", "Alt+u")
     wait_for_focus(rig, "Set up switches")
-
-    def finished():
-        typist.keys("F9", "Alt+t")  # the dialog ignores keys for a moment after hearing one
-        return not screen.find("Set up switches")
-
-    wait_for(finished)
+    x, y, _, _ = screen.box("Set up switches")
+    wait_for(lambda: f"#{screen.pixels()[y + 40, x + 40]:06x}", COLOURS["light"].accent)
+    typist.keys("F9")
+    wait_for(lambda: f"#{screen.pixels()[y + 40, x + 40]:06x}", COLOURS["light"].paper)
+    while screen.find("Set up switches"):  # it ignores keys for a moment after hearing one
+        typist.keys("Alt+t", gap=0.3)
     assert config.load(rig.home / "config.toml").switches.select == "F9"
     board_top = screen.box("Foretype board")[1]
     wait_for(lambda: sum(screen.box("Foretype settings")[1::2]) <= board_top)
+
+
+@pytest.mark.parametrize("name", ["mousepad", "featherpad", "chromium", "writer"])
+def test_the_caret_is_where_the_letters_appear_at_scale_two(rig, screen, typist, name):
+    daemon = rig.daemon("x11")
+    rig.env |= {"GDK_SCALE": "2", "QT_SCALE_FACTOR": "2"}
+    editor = rig.open(name)
+    wait_for(lambda: daemon.field, "prose")
+    typist.type("Oh", gap=0.05)
+    wait_for(editor.text, "Oh")
+    before = screen.pixels()
+    typist.type(" oh hel", gap=0.05)
+
+    def misfit():
+        """The rows near the last letters that have changed, outside the caret's line."""
+        if daemon.typed != 3 or not (caret := daemon.popup["caret"]):
+            return None
+        x, y, height = caret["x"], caret["y"], caret["height"]
+        changed = (screen.pixels() != before)[:, x - height : x - 4].any(axis=1)
+        if changed[y : y + height].sum() < height / 3:
+            return None
+        return int(changed[y + height + 4 : y + 2 * height].sum())
+
+    wait_for(misfit, 0)

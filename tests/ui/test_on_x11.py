@@ -2,6 +2,7 @@
 
 import re
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -35,6 +36,37 @@ async def main():
     bus.export("/org/freedesktop/portal/desktop", portal)
     await bus.request_name("org.freedesktop.portal.Desktop")
     portal.SettingChanged()
+    await bus.wait_for_disconnect()
+
+asyncio.run(main())
+"""
+
+PANEL = """
+import asyncio
+from dbus_next import Message
+from dbus_next.aio import MessageBus
+from dbus_next.service import PropertyAccess, ServiceInterface, dbus_property, method
+
+class Watcher(ServiceInterface):
+    @dbus_property(PropertyAccess.READ)
+    def IsStatusNotifierHostRegistered(self) -> "b":
+        return True
+
+    @method()
+    def RegisterStatusNotifierItem(self, service: "s"):
+        layout = (service, "/MenuBar", "com.canonical.dbusmenu", "GetLayout")
+        ask = Message(*layout, signature="iias", body=[0, -1, []])
+        asyncio.ensure_future(bus.call(ask)).add_done_callback(print_labels)
+
+def print_labels(reply):
+    items = [item.value[1] for item in reply.result().body[1][2]]
+    print([item["label"].value for item in items if "label" in item], flush=True)
+
+async def main():
+    global bus
+    bus = await MessageBus().connect()
+    bus.export("/StatusNotifierWatcher", Watcher("org.kde.StatusNotifierWatcher"))
+    await bus.request_name("org.kde.StatusNotifierWatcher")
     await bus.wait_for_disconnect()
 
 asyncio.run(main())
@@ -102,6 +134,13 @@ def test_the_board_keeps_windows_off_its_strip_and_stays_above_a_full_screen(rig
     assert screen.main_colour(BOARD) == "#000000"
 
 
+def test_the_board_follows_a_change_of_monitor(rig, screen):
+    Puppet(rig).show_board(BoardView(((Cell("a"),),)))
+    assert screen.box(BOARD) == (0, 480, 1280, 320)
+    rig.run("xrandr", "--setmonitor", "*small", "640/170x500/130+0+0", "screen")
+    wait_for(lambda: screen.box(BOARD), (0, 300, 640, 200))
+
+
 def test_the_popup_follows_xsettings_theme_and_font(rig, screen):
     file = rig.folder / "xsettings"
     file.write_text('Net/ThemeName "Adwaita-dark"\n')
@@ -148,6 +187,34 @@ def test_the_tray_icon_joins_a_late_tray_and_outlives_its_restart(rig, screen):
     screen.box("Foretype menu")
     rig.run("xdotool", "key", "Down", "Return")
     wait_for(lambda: ("set_paused", (True,)) in puppet.told)
+
+
+def test_the_tray_icon_joins_a_late_or_restarted_panel_on_the_bus(rig):
+    show(Puppet(rig), None)
+    for _ in range(2):
+        panel = rig.start(sys.executable, "-c", PANEL, stdout=subprocess.PIPE)
+        assert b"Off the record" in panel.stdout.readline()
+        rig.end(panel)
+
+
+def test_with_no_daemon_switches_are_set_up_and_locking_is_turned_off(rig, screen):
+    def locks():
+        return rig.run("gsettings", "get", "org.gnome.desktop.screensaver", "lock-enabled")
+
+    def press(title, *keys):
+        wait_for(lambda: rig.run("xdotool", "getactivewindow", "getwindowname"), title)
+        rig.run("xdotool", "key", *keys)
+
+    rig.env |= {"GSETTINGS_BACKEND": "dconf", "XDG_CURRENT_DESKTOP": "ubuntu:GNOME"}
+    window = rig.start("foretype", "settings")
+    press("Foretype settings", "Down", "Down", "alt+u")
+    press("Set up switches", "Return")
+    assert locks() == "true"
+    wait_for(lambda: press("Set up switches", "alt+l") or locks(), "false")
+    press("Set up switches", "alt+t")
+    press("Foretype settings", "Escape")
+    assert window.wait(30) == 0
+    assert 'select = "Return"' in (rig.home / "config.toml").read_text()
 
 
 @pytest.mark.parametrize("display", ["", "nothing"])

@@ -51,6 +51,7 @@ def test_each_list_is_reported_once_when_painted(window, controls):
     for version in (7, 8):
         window.present(listing("tea", version=version))
         until(lambda: any(p.version == version for p in controls.posted(Painted)))  # noqa: B023
+        window.set_look(Look("dark"))
         window.repaint()
     assert [painted.version for painted in controls.posted(Painted)] == [7, 8]
 

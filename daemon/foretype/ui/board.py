@@ -36,6 +36,7 @@ class BoardWindow(Clickable):
         self._dwell.valueChanged.connect(lambda _: self._repaint_pointed())
         self._dwell.finished.connect(self._choose)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        placement.on_monitor_change(lambda: self.apply(self._settings))
 
     def apply(self, settings: Board) -> None:
         self._settings = settings

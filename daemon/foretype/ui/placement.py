@@ -1,12 +1,13 @@
 """Where the popup goes. Back ends speak in real pixels, and Qt in scaled ones."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QPoint, QRect, QSize, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from foretype.ui import qt
 from foretype_platform.events import Rect
 
 GAP = 4  # between the line being typed and the popup
@@ -44,6 +45,20 @@ def monitors() -> list[Monitor]:
         Monitor(screen.geometry(), screen.availableGeometry(), screen.devicePixelRatio())
         for screen in QGuiApplication.screens()
     ]
+
+
+def on_monitor_change(changed: Callable[[], None]) -> None:
+    """Call `changed` whenever a monitor comes, goes, changes its size or becomes the primary."""
+    app = qt.application()
+
+    def soon(_: object) -> None:
+        QTimer.singleShot(0, changed)  # once Qt has finished rearranging them
+
+    app.screenAdded.connect(lambda screen: screen.geometryChanged.connect(soon))
+    for screen in app.screens():
+        screen.geometryChanged.connect(soon)
+    for signal in (app.screenAdded, app.screenRemoved, app.primaryScreenChanged):
+        signal.connect(soon)
 
 
 def find_caret(caret: Rect | None, among: Sequence[Monitor]) -> tuple[QRect, QRect] | None:

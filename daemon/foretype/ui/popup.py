@@ -49,7 +49,9 @@ class PopupWindow(Card):
     def set_look(self, look: Look) -> None:
         self.look, self._style = look, Style(look)
         if self.isVisible():
+            unreported = self._unreported  # the list is no newer for being drawn again
             self.present(self.list.popup)
+            self._unreported = unreported
 
     def present(self, popup: Popup | None) -> None:
         monitors = placement.monitors()

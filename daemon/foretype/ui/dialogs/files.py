@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from PySide6.QtCore import QProcess, QProcessEnvironment, Qt
+from PySide6.QtCore import QDir, QProcess, QProcessEnvironment, Qt
 from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 
 MOST_LINES = 4  # of a command's output; its summary comes last
@@ -12,7 +12,7 @@ MOST_LINES = 4  # of a command's output; its summary comes last
 def choose(
     parent: QWidget, title: str, then: Callable[[list[str]], object], *, several: bool = False
 ) -> None:
-    dialog = QFileDialog(parent, title)
+    dialog = QFileDialog(parent, title, QDir.homePath())
     mode = QFileDialog.FileMode
     dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -20,6 +20,7 @@ from foretype.engine_thread import EngineThread
 from foretype.runloop import RunLoop
 from foretype.settings import Settings
 from foretype.views import Gesture
+from foretype_engine.neural.layout import is_installed
 from foretype_platform.backend import BackendError
 from foretype_platform.choose import choose
 
@@ -108,7 +109,10 @@ class Daemon:
                 notify=self._notify,
             )
 
-        return self._engine.open(opener)
+        name = self._engine_name or settings.suggestions.engine
+        if name == "auto":
+            name = "neural" if is_installed(paths.neural_folder()) else "embedded"
+        return self._engine.open(opener, name)
 
     def _notify(self, message: str) -> None:
         faults.log.warning(message)
@@ -136,6 +140,8 @@ class Daemon:
             gc.freeze()  # or a full collection walks all that start-up made, in mid-word
             ready()
             faults.log.info("Foretype is listening. %s", self._why)
+            if not core.can_show_list:
+                self._notify("Foretype can't show its list on this desktop. Turn on XWayland.")
             self._watch_pads(core)
             (desktop.show_welcome if welcome else desktop.first_run)()
             await core.stopped.wait()

@@ -20,15 +20,17 @@ Result = TypeVar("Result")
 
 class EngineThread:
     def __init__(self) -> None:
+        self.name = ""
         self._thread = ThreadPoolExecutor(1, "engine")
         self._predictor: Predictor | None = None
         self._prediction: Future[None] | None = None
 
-    def open(self, opener: Callable[[], "Predictor"]) -> Future[None]:
+    def open(self, opener: Callable[[], "Predictor"], name: str = "") -> Future[None]:
         """Take a new Predictor. If it can't be opened, the old one stays."""
 
         def swap() -> None:
             old, self._predictor = self._predictor, opener()
+            self.name = name
             if old:
                 old.close()
 
@@ -68,5 +70,9 @@ class EngineThread:
         self._prediction = self.do(job)
 
     def close(self) -> None:
-        self._thread.submit(lambda: self._predictor and self._predictor.close())
+        def close() -> None:
+            if self._predictor:
+                self._predictor.close()
+
+        self._thread.submit(close)
         self._thread.shutdown()

@@ -61,6 +61,11 @@ class RunLoop:
         self._save_timer: asyncio.TimerHandle | None = None
         self._reconfigure()
 
+    @property
+    def can_show_list(self) -> bool:
+        draws = isinstance(self._backend, DrawsList) and self._backend.draws_list
+        return draws or self._desktop.can_float
+
     def handle(self, event: m.Input) -> None:
         if self.heard and (name := _name_of(event)):
             self.heard(name)
@@ -85,7 +90,7 @@ class RunLoop:
             self._status,
             keystrokes_saved=self._tally.keystrokes_saved,
             backend=self._backend.name,
-            engine=self.settings.suggestions.engine,
+            engine=self._engine.name,
         )
 
     def set_paused(self, paused: bool) -> None:
@@ -193,7 +198,8 @@ class RunLoop:
     def _predicted(self, answer: m.Predicted) -> None:
         def deliver() -> None:
             typable = (each for each in answer.suggestions if self._backend.can_type(each.text))
-            self.handle(replace(answer, suggestions=tuple(typable)))
+            if self.can_show_list:  # or we would take keys for a list that nobody sees
+                self.handle(replace(answer, suggestions=tuple(typable)))
 
         self._loop.call_soon_threadsafe(deliver)
 

@@ -130,6 +130,10 @@ class Controls(Protocol):
 class Desktop(Protocol):
     """The windows, as the daemon sees them. Callable from any thread, and nothing blocks."""
 
+    @property
+    def can_float(self) -> bool:
+        """Whether the popup and the board can be shown. Wayland without XWayland can't."""
+
     def show_popup(self, popup: Popup | None) -> None: ...
 
     def show_board(self, board: BoardView | None) -> None: ...

@@ -51,8 +51,6 @@ class Field:
         """Whether anything of the keys is kept at all."""
         if self.kind == FieldKind.SECRET:
             return False
-        if self.kind == FieldKind.UNKNOWN and self._watch.is_asking(self.app):
-            return False
         rule = rule_for(self.app, self.settings)
         return rule.suggest is not False or rule.learn is not False
 
@@ -70,8 +68,14 @@ class Field:
         return self.kind == FieldKind.PROSE and self.focus.readable
 
     @property
+    def is_prompted(self) -> bool:
+        """Whether this line follows a command that may have asked for a password."""
+        return self.kind == FieldKind.UNKNOWN and self._watch.is_asking(self.app)
+
+    @property
     def _is_writing(self) -> bool:
-        return self.kind != FieldKind.UNKNOWN or self._open_at == self.tracker.breaks
+        is_open = self._open_at == self.tracker.breaks and not self.is_prompted
+        return self.kind != FieldKind.UNKNOWN or is_open
 
     def heard_of(self, known: frozenset[str]) -> None:
         """A dictionary word and a space show that this line of an unknown field is writing."""

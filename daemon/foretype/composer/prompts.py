@@ -41,7 +41,8 @@ class PromptWatch:
 
     def before_key(self, app: str, line: str, chord: str) -> None:
         """Called before any key that ends a run. A recalled command could be any, so it counts."""
-        if chord in _RECALLS or "!!" in line or _ASKS.search(line):
+        trusts_host = line == "yes" and app in self._asking  # ssh asks this first
+        if chord in _RECALLS or "!!" in line or _ASKS.search(line) or trusts_host:
             self._about_to_ask.add(app)
 
     def line_ended(self, app: str) -> None:

@@ -94,7 +94,7 @@ class Suggester:
 
     def _wanted(self, field: Field, *, may_offer: bool, board: bool) -> Predict | None:
         tracker = field.tracker
-        if not field.is_watched or field.composing:
+        if not field.is_watched or field.is_prompted or field.composing:
             return None
         if not field.suggests:
             words = prompts.finished_words(tracker.text)

@@ -116,7 +116,9 @@ async def measure(folder: Path, timed: int, flooded: int) -> bool:
     for name, times in (("cat", peer), ("foretype", ours)):
         median, p99 = times[len(times) // 2], times[len(times) * 99 // 100]
         print(f"{name:9} median {median:.3f} ms, p99 {p99:.3f} ms, over {len(times):,} events")
-    print(f"{flooded:,} events {'whole and in order' if whole else 'GARBLED'}, {rate:,.0f} a second")
+    print(
+        f"{flooded:,} events {'whole and in order' if whole else 'GARBLED'}, {rate:,.0f} a second"
+    )
     return whole
 
 

@@ -6,17 +6,17 @@ import signal
 from collections.abc import Callable, Coroutine
 from typing import Any, NoReturn
 
-from foretype_platform.link.child import HANG_SECONDS, Daemon, serve
-from foretype_platform.tasks import readable, until_one_ends
+from foretype_platform.link.child import HANG_SECONDS, Daemon, DaemonGone, serve
+from foretype_platform.tasks import until_one_ends
 
 
 class _Watchdog(selectors.DefaultSelector):
     """SIGALRM ends the process, which frees the keyboard, if one turn of the loop hangs."""
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
-        signal.alarm(0)
+        signal.alarm(0)  # type: ignore[attr-defined,unused-ignore]
         ready = super().select(timeout)
-        signal.alarm(HANG_SECONDS)
+        signal.alarm(HANG_SECONDS)  # type: ignore[attr-defined,unused-ignore]
         return ready
 
 
@@ -44,7 +44,18 @@ def serve_async(main: Callable[[Daemon], Coroutine[Any, Any, None]]) -> NoReturn
 
 async def obey(daemon: Daemon, handle: Callable[[object], None]) -> None:
     """Pass on the daemon's messages. Raises DaemonGone after the last."""
-    while True:
-        for message in daemon.receive():
-            handle(message)
-        await readable(daemon.fileno())
+    loop = asyncio.get_running_loop()
+    gone: asyncio.Future[None] = loop.create_future()
+
+    def receive() -> None:  # not a task, which would wake a turn later, behind the next key
+        try:
+            for message in daemon.receive():
+                handle(message)
+        except DaemonGone as error:
+            gone.set_exception(error)
+
+    loop.add_reader(daemon, receive)
+    try:
+        await gone
+    finally:
+        loop.remove_reader(daemon)

@@ -16,7 +16,11 @@ import pytest
 
 FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "foretype-tests/vm")
 BYTECODE = FOLDER / "bytecode"
-PRELOADED = "foretype_platform.evdev.process, foretype_platform.ibus.process, runpy"
+PRELOADED = """
+import runpy, drivers.evdev, foretype.daemon, foretype.engines, foretype.ui.app, word_list
+import foretype_platform.evdev.backend, foretype_platform.evdev.process
+import foretype_platform.ibus.backend, foretype_platform.ibus.process
+"""
 INIT = Path(__file__).with_name("vm_init.sh")
 PORTS = Path("/dev/virtio-ports")
 INSIDE = "FORETYPE_VM" in os.environ
@@ -43,6 +47,7 @@ def pytest_runtest_protocol(item, nextitem):
     config = item.config
     if _reports not in config.stash:
         tests = [each.nodeid for each in item.session.items if _goes_to_guest(each)]
+        tests.append(f"--maxfail={config.getoption('maxfail') or 0}")
         config.stash[_reports] = _run_guest(config.rootpath, tests)
     item.session._setupstate.teardown_exact(None)  # no test of ours runs to end the last one's rig
     records, console = config.stash[_reports]
@@ -65,6 +70,8 @@ def pytest_runtest_protocol(item, nextitem):
 
 def pytest_runtest_logreport(report):
     if INSIDE:
+        for log in Path(tempfile.gettempdir()).glob("*/rig.log") if report.failed else ():
+            report.sections.append((log.name, log.read_text(errors="replace")[-6000:]))
         with (PORTS / "reports").open("w") as port:
             print(json.dumps(report._to_json() | {"$report_type": "TestReport"}), file=port)
 
@@ -94,7 +101,8 @@ def _run_guest(root, tests):
 def _compile(root, tests):
     """Compiling Python is slow in the guest, so import here all that it will."""
     env = {**os.environ, "PYTHONPYCACHEPREFIX": str(BYTECODE), "PYTHONDONTWRITEBYTECODE": ""}
-    for arguments in (["-m", "pytest", "--collect-only", f"@{tests}"], ["-c", f"import {PRELOADED}"]):
+    env["PYTHONPATH"] = str(INIT.parent)
+    for arguments in (["-m", "pytest", "--collect-only", f"@{tests}"], ["-c", PRELOADED]):
         subprocess.run([sys.executable, *arguments], cwd=root, env=env, capture_output=True)
 
 
@@ -104,7 +112,8 @@ def _qemu(folder, arguments):
         -accel tcg -icount shift=0,sleep=on -cpu Nehalem -m 1536 -nic none -vga none -display none
         -serial stdio -no-reboot -kernel {FOLDER}/vmlinux -initrd {FOLDER}/initrd
         -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap
-        -chardev socket,id=monitor,path={folder}/monitor,server=on,wait=off -mon monitor
+        -chardev socket,id=monitor,path={folder}/monitor,server=on,wait=off
+        -mon monitor,mode=control
         -chardev socket,id=keys,path={folder}/monitor -chardev file,id=out,path={folder}/reports
         -device virtio-serial -device virtserialport,chardev=keys,name=monitor
         -device virtserialport,chardev=out,name=reports

@@ -1,6 +1,7 @@
 """The rights that evdev needs, and what stands in its way. For install.sh and `doctor`."""
 
 import os
+import sys
 from pathlib import Path
 
 INPUT_FOLDER = Path("/dev/input")
@@ -42,7 +43,7 @@ def problem() -> str | None:
         return f"{UINPUT} is missing. Load its module with `sudo modprobe uinput`."
     if not os.access(UINPUT, os.R_OK | os.W_OK):
         return f"{UINPUT} can't be written. {_REMEDY}"
-    if os.geteuid() == 0:
+    if sys.platform == "linux" and os.geteuid() == 0:
         return "Foretype does not read keyboards as root. Run it as the desktop's user."
     return None
 

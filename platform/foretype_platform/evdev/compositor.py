@@ -74,7 +74,7 @@ class Compositor:
 
     def _receive(self) -> None:
         try:
-            data, fds, _, _ = socket.recv_fds(self._socket, 65536, 32)
+            data, fds, _, _ = socket.recv_fds(self._socket, 65536, 32)  # type: ignore[attr-defined,unused-ignore]
         except BlockingIOError:
             return
         if not data:
@@ -120,7 +120,7 @@ class Compositor:
     def _keyboard_event(self, opcode: int, body: bytes) -> None:
         if opcode == 0:  # keymap
             fd = self._fds.pop(0)
-            text = os.pread(fd, _number(body[4:]), 0) if _number(body) else b""
+            text = os.pread(fd, _number(body[4:]), 0) if _number(body) else b""  # type: ignore[attr-defined,unused-ignore]
             os.close(fd)
             if text:
                 self._on_keymap(text.rstrip(b"\0").decode())
@@ -159,7 +159,7 @@ class Compositor:
 
 def _connect() -> socket.socket:
     name = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
-    connection = socket.socket(socket.AF_UNIX)
+    connection = socket.socket(socket.AF_UNIX)  # type: ignore[attr-defined,unused-ignore]
     try:
         connection.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), name)))
     except OSError as error:

@@ -29,7 +29,7 @@ async def watch_group(changed: Callable[[int], None]) -> None:
 
 
 async def _follow_sway(path: str, changed: Callable[[int], None]) -> None:
-    reader, writer = await asyncio.open_unix_connection(path)
+    reader, writer = await asyncio.open_unix_connection(path)  # type: ignore[attr-defined,unused-ignore]
 
     def ask(kind: int, body: bytes = b"") -> None:
         writer.write(_SWAY_HEADER.pack(b"i3-ipc", len(body), kind) + body)

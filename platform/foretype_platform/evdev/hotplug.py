@@ -9,13 +9,14 @@ from foretype_platform.evdev.access import INPUT_FOLDER
 from foretype_platform.tasks import readable
 
 _IN_ATTRIB, _IN_CREATE, _IN_DELETE = 0x4, 0x100, 0x200
+_IN_NONBLOCK, _IN_CLOEXEC = 0o4000, 0o2000000
 
 
 class Hotplug:
     def __init__(self) -> None:
         self._asked = False
         libc = ctypes.CDLL(None, use_errno=True)
-        self._fd: int = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
+        self._fd: int = libc.inotify_init1(_IN_NONBLOCK | _IN_CLOEXEC)
         # udev grants access a moment after the node appears, which shows as IN_ATTRIB.
         changes = _IN_ATTRIB | _IN_CREATE | _IN_DELETE
         if self._fd < 0 or libc.inotify_add_watch(self._fd, bytes(INPUT_FOLDER), changes) < 0:

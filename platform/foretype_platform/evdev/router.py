@@ -31,12 +31,14 @@ class Router:
     ) -> None:
         self.sources: list[Source] = []
         self._compositor = compositor
-        self._report, self._spare = report, spare
+        self._send, self._spare = report, spare
+        self._reports: list[object] = []  # they wait for `tidy`, so that the key goes first
+        self._report = self._reports.append
         self.outbox = Outbox(compositor.when_caught_up)
         # Keys wait behind a held one, so what we hear runs ahead of what we have sent.
         self._heard = KeyboardState(keymap)
         self._sender = Sender(self.outbox, KeyboardState(keymap), spare)
-        self._gate = Gate(self._sender, report)
+        self._gate = Gate(self._sender, self._report)
         self._decoder = Decoder()
         self._away: str | None = None  # not known yet
         self._group = 0
@@ -93,6 +95,9 @@ class Router:
         if self._gate.claim.switches != self._switches:
             self._switches = self._gate.claim.switches
             self._follow_wishes()
+        for message in self._reports:
+            self._send(message)
+        self._reports.clear()
         keyboards = [s.twin for s in self.sources if s.grabbed and s.abilities.has_letters]
         if self._sender.typist not in keyboards:
             self._sender.typist = next(filter(None, keyboards), self._spare)

@@ -1,6 +1,7 @@
 """The gate's way to the application: keys sent on, and outputs typed, through the twins."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from foretype_platform.evdev.devices import DOWN, MOUSE_BUTTONS, UP
@@ -8,8 +9,11 @@ from foretype_platform.evdev.outbox import Outbox
 from foretype_platform.evdev.speller import XKB_OFFSET, spell
 from foretype_platform.evdev.state import KeyboardState
 from foretype_platform.evdev.twin import Twin
-from foretype_platform.events import Output
+from foretype_platform.events import Edit, Output
 from foretype_platform.xkb.decoder import is_modifier
+
+AFTER_BACKSPACE_SECONDS = 0.03
+"""LibreOffice runs a Backspace after any keys that came with it. Not all desktops name the app."""
 
 _LOCK_KEYS = ("Caps_Lock", "Shift_Lock", "Num_Lock", "ISO_Next_Group", "ISO_Prev_Group")
 
@@ -45,11 +49,14 @@ class Sender:
         if taps is None:
             return False
         self._lift()
-        for tap in taps:
+        backspace = spell([Edit(1, "")], self.state.layout)
+        for tap, following in pairwise([*taps, ()]):
             for code in tap:
                 self._send(self.typist, code, down=True)
             for code in reversed(tap):
                 self._send(self.typist, code, down=False)
+            if [tap] == backspace and following != tap:
+                self._outbox.pause(AFTER_BACKSPACE_SECONDS)
         return True
 
     def release_all(self, twin: Twin) -> None:

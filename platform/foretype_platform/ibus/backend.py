@@ -21,7 +21,7 @@ class IBusBackend:
 
     def __init__(self) -> None:
         self._process = KeyProcess("foretype_platform.ibus.process")
-        self._focus = Focus(self._tell)
+        self._focus = Focus(self._tell, lambda: self._switches.working)
         self._switches = Switches(self._tell)
         self._report: Callable[[Event], None] = lambda _: None
         self._clicked: Callable[[int, bool], None] = lambda _slot, _right: None
@@ -66,7 +66,9 @@ class IBusBackend:
         return not self._focus.context.id or any(key.modifiers and not key.text for key in keys)
 
     def _tell(self, event: Event) -> None:
-        if isinstance(event, Surrounding):  # it shows the key process which keys have arrived
+        # The key process learns from this one source which keys have arrived. IBus's own text may
+        # lag behind AT-SPI's, and the two mixed would go back and forth.
+        if isinstance(event, Surrounding):
             self._process.send(event)
         self._report(event)
 

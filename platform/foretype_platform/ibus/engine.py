@@ -131,7 +131,6 @@ class Engine:
             )
             before, after = text[:start][-CONTEXT_BEFORE:], text[end:][:CONTEXT_AFTER]
             self.keys.tells_text = start == end and not self._context.terminal
-            self.keys.pacer.text_seen(before)
             self._report(Surrounding(now(), before, after, selected=start != end))
 
     def _enter(self, context: Context) -> None:

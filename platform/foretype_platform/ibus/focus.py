@@ -23,10 +23,12 @@ _NOTHING_KNOWN = Focused(0, FieldKind.UNKNOWN)
 
 
 class Focus:
-    def __init__(self, report: Callable[[Event], None]) -> None:
+    """`types_anywhere` tells whether text can be typed into a field that IBus doesn't serve."""
+
+    def __init__(self, report: Callable[[Event], None], types_anywhere: Callable[[], bool]) -> None:
         self.fields = Fields(self.from_atspi, screen_coordinates=False)
         self.context = Context()
-        self._report = report
+        self._report, self._types_anywhere = report, types_anywhere
         self._accessible = self._told = _NOTHING_KNOWN
         self._text: Surrounding | None = None
         self._caret: Rect | None = None
@@ -50,6 +52,8 @@ class Focus:
 
     def from_atspi(self, event: Event) -> None:
         if isinstance(event, Focused):
+            if self._accessible.readable:  # then IBus's text is of the field that is being left
+                self._text = None
             self._accessible = event
             self._announce()
         elif isinstance(event, Surrounding):
@@ -71,6 +75,8 @@ class Focus:
         app = field.app or context.app
         if field.kind is FieldKind.SECRET:
             return field
+        if not context.id and not self._types_anywhere():
+            return _NOTHING_KNOWN
         if context.secret:
             return Focused(0, FieldKind.SECRET, app, reason="a password field has the focus")
         if context.terminal:

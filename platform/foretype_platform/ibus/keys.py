@@ -111,8 +111,8 @@ class Keys:
 
     def _deletes_directly(self, count: int) -> bool:
         """On GNOME that is safer than Backspace, but its versions count in different units."""
-        line = self.pacer.line if self.in_compositor and self.tells_text else ""
-        return 0 < count <= len(line) and line[-count:].isascii()
+        tail = self.pacer.tail if self.in_compositor and self.tells_text else ""
+        return 0 < count <= len(tail) and tail[-count:].isascii()
 
     def _change(self, delete: int, text: str) -> None:
         if delete:

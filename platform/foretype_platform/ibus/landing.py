@@ -1,5 +1,7 @@
 """When the application has dealt with all that we have sent it. No I/O and no clock."""
 
+from foretype_platform.events import CONTEXT_BEFORE
+
 QUIET_MS = 30
 """Where we can't foresee the text: a caret move counts after this long with no further one."""
 BLIND_MS = 250
@@ -16,34 +18,43 @@ class Landing:
     def __init__(self) -> None:
         self.clear_at = 0.0
         """From when text can be committed with no fear that it overtakes a key."""
-        self._foreseen: str | None = None
+        self._foreseen = ""
+        self._is_whole_line = self._tells_text = False
         self._seen: str | None = None
         self._sent_at = 0.0
 
-    def line(self, time: float) -> str | None:
-        """The line before the caret, as it will be once all has landed. None if unknown."""
+    def tail(self, time: float) -> str:
+        """What is known to stand before the caret on its line, once all has landed."""
         return self._seen if time >= self.clear_at and self._seen is not None else self._foreseen
 
     def sent(self, time: float, *, delete: int = 0, insert: str | None = "") -> None:
         """`insert` is None for a key whose effect we can't foresee."""
-        line, self._seen, self._foreseen = self.line(time), None, None
-        if line is not None and insert is not None and delete <= len(line):
-            self._foreseen = _last_line(line[: len(line) - delete] + insert)
-        self._sent_at = time
-        self.clear_at = time + (BLIND_MS if self._foreseen is None else SILENT_MS)
+        tail = self.tail(time)
+        self._is_whole_line |= time >= self.clear_at and self._seen is not None
+        if insert is None or delete > len(tail):
+            self._foreseen, self._is_whole_line = "", False
+        else:
+            self._foreseen = _last_line(tail[: len(tail) - delete] + insert)[-CONTEXT_BEFORE:]
+        self._seen, self._sent_at = None, time
+        self.clear_at = time + (SILENT_MS if self._can_check else BLIND_MS)
 
     def caret_moved(self, time: float) -> None:
-        if self._foreseen is None and time < self.clear_at:
+        if not self._can_check and time < self.clear_at:
             self.clear_at = min(time + QUIET_MS, self._sent_at + BLIND_MS)
 
     def text_seen(self, time: float, before: str) -> None:
-        self._seen = _last_line(before)
-        if self._foreseen is None:
+        self._seen, self._tells_text = _last_line(before), True
+        seen, foreseen = self._seen[-_COMPARED:], self._foreseen[-_COMPARED:]
+        if not self._can_check:
             self.caret_moved(time)
-        elif self._seen[-_COMPARED:] == self._foreseen[-_COMPARED:]:
+        elif seen == foreseen or (not self._is_whole_line and seen.endswith(foreseen)):
             self.clear_at = min(time, self.clear_at)
         elif time < self.clear_at:
             self.clear_at = min(time + BEHIND_MS, self._sent_at + SILENT_MS)
+
+    @property
+    def _can_check(self) -> bool:
+        return self._tells_text and (self._is_whole_line or bool(self._foreseen))
 
 
 def _last_line(text: str) -> str:

@@ -15,6 +15,9 @@ from foretype_platform.events import now
 from foretype_platform.ibus.landing import Landing
 from foretype_platform.keys import Key
 
+AFTER_BACKSPACE_MS = 100
+"""At most this long, a key waits for ours: LibreOffice runs it after keys that came with it."""
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Step:
@@ -35,6 +38,7 @@ class Pacer:
         self._change = change
         self._steps: deque[Step] = deque()
         self._landing = Landing()
+        self._deleted_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -42,9 +46,9 @@ class Pacer:
         return bool(self._steps)
 
     @property
-    def line(self) -> str:
-        """The line before the caret when the next step is taken, as far as it is known."""
-        return "" if self._steps else self._landing.line(now()) or ""
+    def tail(self) -> str:
+        """What is known to stand before the caret when the next step is taken."""
+        return "" if self._steps else self._landing.tail(now())
 
     def put(self, step: Step) -> None:
         self._steps.append(step)
@@ -70,18 +74,28 @@ class Pacer:
         if self._timer:
             self._timer.cancel()
         while self._steps:
-            if not (self._steps[0].text or self._steps[0].delete):
-                self._send(self._steps.popleft())
-            elif (wait := self._landing.clear_at - now()) > 0:
+            step = self._steps[0]
+            if (wait := self._due(step) - now()) > 0:
                 self._timer = asyncio.get_running_loop().call_later(wait / 1000, self._run)
                 return
-            else:
+            if step.text or step.delete:
                 self._change_text()
+            else:
+                self._send(self._steps.popleft())
+
+    def _due(self, step: Step) -> float:
+        if step.text or step.delete:
+            return self._landing.clear_at
+        if step.key and step.key.chord != "BackSpace":
+            return min(self._landing.clear_at, self._deleted_at + AFTER_BACKSPACE_MS)
+        return 0
 
     def _send(self, step: Step) -> None:
         step.send()
         if step.key and step.key.chord == "BackSpace":
             self._landing.sent(now(), delete=1)
+            if not step.otherwise:
+                self._deleted_at = now()
         elif step.key:
             self._landing.sent(now(), insert=step.key.text or None)
 

@@ -17,6 +17,7 @@ LOWER, MARKED, UPPER = CASES = range(3)
 # How often any word starts a sentence, and is shouted. Shares are all that these decide.
 STARTING, SHOUTED = 0.05, 0.005
 UNLISTED = 1e-8  # the frequency taken for a word outside the vocabulary
+NEGLIGIBLE = 1e-3  # beside the likeliest word
 CHUNK = 2000  # words encoded at a time, while other threads wait
 
 
@@ -27,6 +28,7 @@ class Lexicon:
         capitals = vocabulary.capitals
         weights = [1.01 - capitals, capitals + STARTING, np.full_like(capitals, SHOUTED)]
         self._frequencies = np.array(weights) * model.ngrams.unigrams
+        self._frequencies[:, : vocabulary.first_word] = 0
         # By whether a space comes first, then case, then word.
         self._first = np.zeros((2, len(CASES), len(vocabulary)), np.int32)
         for start in range(vocabulary.first_word, len(vocabulary), CHUNK):
@@ -35,6 +37,7 @@ class Lexicon:
             [np.bincount(x.ravel(), self._frequencies.ravel(), token_count) for x in self._first],
             np.float32,
         ) + np.float32(UNLISTED)
+        self._commonest = [self._commonest_words(spaced) for spaced in (0, 1)]
         pieces = tokenizer.pieces(token_count)
         self._ending = np.array([not p.removeprefix("'")[:1].isalpha() for p in pieces], np.float32)
         self._spellings = lru_cache(4096)(self._spell)
@@ -44,6 +47,11 @@ class Lexicon:
         self, next_token: Array, prefix: str, spaced: bool, capital: bool, count: int
     ) -> list[int]:
         """The ids of the likeliest words with a prefix, or of the likeliest with a capital."""
+        if not prefix:  # each token's commonest word is enough, and several times as quick
+            words, shares = self._commonest[spaced]
+            chances = next_token * shares
+            tokens = np.flatnonzero(chances > chances.max() * NEGLIGIBLE)
+            return list(words[tokens[largest(chances[tokens], count)]].tolist())
         low, high = self._vocabulary.span(prefix)
         cases = slice(MARKED, None) if capital else slice(UPPER)
         first = self._first[int(spaced), cases, low:high]
@@ -72,6 +80,15 @@ class Lexicon:
             frequency = UNLISTED if known is None else self._frequencies[case, known]
             found.append((tokens[0], frequency / self._totals[int(spaced), tokens[0]], len(tokens)))
         return np.array(found, np.float32)
+
+    def _commonest_words(self, spaced: int) -> tuple[Array, Array]:
+        """For each token, the commonest word that begins with it, and that word's share."""
+        first, totals = self._first[spaced], self._totals[spaced]
+        most, words = np.zeros_like(totals), np.zeros(len(totals), np.int32)
+        np.maximum.at(most, first, self._frequencies)
+        cases, ids = np.nonzero((self._frequencies == most[first]) & (self._frequencies > 0))
+        words[first[cases, ids]] = ids
+        return words, most / totals
 
     def _fill(self, ids: range) -> None:
         words = self._vocabulary.words[ids.start : ids.stop]

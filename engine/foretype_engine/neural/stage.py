@@ -8,9 +8,8 @@ caller stopped waiting for still ends up in the cache, where the next key finds 
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from foretype_engine import listing, ranker
 from foretype_engine.document import Query
@@ -19,15 +18,12 @@ from foretype_engine.mix import Mix
 from foretype_engine.model import Model
 from foretype_engine.neural import prompt, scoring
 from foretype_engine.neural.choice import choose
-from foretype_engine.neural.search import Offer, Search, Tokens
+from foretype_engine.neural.search import Search, Tokens, branches
 
 if TYPE_CHECKING:
     from foretype_engine.neural.loaded import Loaded
 
 LANGUAGES = frozenset(["en"])  # where it was measured to help
-ROUNDS = 2  # passes over branches for one list
-
-Result = TypeVar("Result")
 
 
 class Stage:
@@ -55,31 +51,29 @@ class Stage:
 
         `written` may turn texts down, `spare` of them as a rule.
         """
-        offers = self.offers(query, mix, listing.breadth(count, spare), wait)
-        return None if offers is None else choose(offers, count, written)
-
-    def offers(
-        self, query: Query, mix: Mix, breadth: int, wait: float | None
-    ) -> list[Offer] | None:
         deadline = None if wait is None else time.monotonic() + wait
         loaded = self._loaded(deadline)
         if not loaded:
             return None
         context = loaded.context(self._messages.prompt(query.before, query.app))
-        search = Search(loaded.lexicon, self._ranker, query, mix, breadth)
-        offers = None
-        branches: list[Tokens] = [()]
-        with suppress(TimeoutError):
-            for _ in range(1 + ROUNDS):
-                job = self._thread.submit(loaded.cache.predict, context, branches)
-                try:
-                    search.following.update(zip(branches, _result(job, deadline), strict=True))
-                finally:
-                    job.cancel()  # so that passes that never began don't pile up
-                offers = search.offers()
-                if not (branches := search.branches()):
-                    break
-        return offers
+        search = Search(loaded.lexicon, self._ranker, query, mix, listing.breadth(count, spare))
+
+        def run(paths: list[Tokens]) -> bool:
+            job = self._thread.submit(loaded.cache.predict, context, paths)
+            try:
+                found = job.result(None if deadline is None else deadline - time.monotonic())
+            except TimeoutError:
+                job.cancel()  # so that passes that never began don't pile up
+                return False
+            search.following.update(zip(paths, found, strict=True))
+            return True
+
+        if not run([()]):
+            return None
+        offers = search.offers()
+        if run(branches(offers)):
+            offers = search.offers()
+        return choose(offers, count, written)
 
     def learn(self, text: str, before: str, app: str) -> None:
         self._messages.add(text, before, app)
@@ -106,7 +100,3 @@ def _load(folder: Path, model: Model) -> "Loaded":
     from foretype_engine.neural.loaded import Loaded  # slow, so not on the caller's thread
 
     return Loaded(folder, model)
-
-
-def _result(job: Future[Result], deadline: float | None) -> Result:
-    return job.result(None if deadline is None else deadline - time.monotonic())

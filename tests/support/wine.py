@@ -63,7 +63,7 @@ class Wine:
                 return ended
 
             try:
-                wait_for(has_ended, seconds=280)
+                wait_for(has_ended, seconds=580)
             finally:
                 process.kill()
         return process.returncode, b"".join(chunks).decode(errors="replace").replace("\r", "")

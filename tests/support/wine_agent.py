@@ -13,7 +13,7 @@ from ctypes import byref, wintypes
 
 from foretype.control import client
 from foretype.errors import UserError
-from foretype_platform.windows import focus, inputs, keynames
+from foretype_platform.windows import focus, inputs, keynames, watcher
 from foretype_platform.windows.win32 import user32
 
 WS_VISIBLE, WS_CHILD, WS_BORDER, WS_OVERLAPPEDWINDOW = 0x10000000, 0x40000000, 0x800000, 0xCF0000
@@ -59,7 +59,9 @@ def open_notepad():
 def give_focus(name):
     window = controls[name]
     user32.PostMessageW(window, WM_APP, 0, 0)
-    return focus.window() == window
+    if arrived := focus.window() == window:
+        user32.NotifyWinEvent(watcher.FOREGROUND, window, 0, 0)  # as Windows does and Wine doesn't
+    return arrived
 
 
 def box_of(name):

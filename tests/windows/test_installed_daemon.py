@@ -73,11 +73,12 @@ class Desk:
     def start_a_word(self):
         """Paused until the last letter, so that the list on screen is the one for all of them."""
         self.agent.control("Pause")
-        self.type("It is unfortunatel")
-        self.holds("It is unfortunatel")
+        self.type("It is unfortunate")
+        self.holds("It is unfortunate")
         wait_for(self.windows, [])
         self.agent.control("Resume")
-        self.keys("key", "End")
+        self.type("l")
+        self.holds("It is unfortunatel")
         wait_for(self.windows)
 
 

@@ -1,17 +1,19 @@
 """The private channel on Windows: a named pipe that only its owner, on this machine, may open."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import _winapi
 import contextlib
 import ctypes
 import os
-import sys
 from ctypes import byref, c_void_p, sizeof
 from ctypes.wintypes import BOOL, DWORD, HANDLE, LPWSTR
 from multiprocessing.connection import PipeConnection
 
 from foretype.control.interface import AlreadyRunning, NoAnswer, NotRunning
-
-assert sys.platform == "win32"
 
 advapi32, kernel32 = ctypes.WinDLL("advapi32"), ctypes.WinDLL("kernel32")
 

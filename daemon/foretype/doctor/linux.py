@@ -1,10 +1,14 @@
 """The checks of a Linux desktop."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "linux"
+
 import asyncio
 import ctypes.util
 import os
 import shlex
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,7 +25,6 @@ from foretype_platform.ibus import registration
 
 __all__ = ["checks", "has_desktop"]
 
-assert sys.platform == "linux"
 
 X_EXTENSIONS = ("RECORD", "XKEYBOARD", "XTEST")
 HIDES_FIELDS = {"NO_AT_BRIDGE": "1", "GTK_A11Y": "none"}

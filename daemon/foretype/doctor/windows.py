@@ -1,8 +1,12 @@
 """The checks of Windows, among them the parts that Wine can't try."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import asyncio
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +23,6 @@ from foretype_platform.windows.watcher import Watcher
 
 __all__ = ["checks", "has_desktop"]
 
-assert sys.platform == "win32"
 
 HOOK_SECONDS = 20
 WATCH_CHECK_SECONDS = 0.5

@@ -1,5 +1,10 @@
 """Foretype's place on a Linux desktop. All of it is in the user's home, but for the udev rule."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "linux"
+
 import importlib.util
 import os
 import re

@@ -1,9 +1,13 @@
 """Joins the key process and the reading of fields into one stream of events."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import asyncio
 import contextlib
 import os
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -22,8 +26,6 @@ from foretype_platform.windows.fields import Fields, Look
 from foretype_platform.windows.messages import CheckHook, Target
 from foretype_platform.windows.reading import Reading
 from foretype_platform.windows.watcher import Watcher
-
-assert sys.platform == "win32"
 
 
 class WindowsBackend:

@@ -1,7 +1,11 @@
 """Windows' own edit control, read with window messages, which Windows carries between processes."""
 
-import ctypes
+# ruff: noqa: E402
 import sys
+
+assert sys.platform == "win32"
+
+import ctypes
 from ctypes import byref
 from ctypes.wintypes import DWORD
 
@@ -9,8 +13,6 @@ from foretype_platform.events import CONTEXT_AFTER, CONTEXT_BEFORE, FieldKind
 from foretype_platform.windows import focus
 from foretype_platform.windows.reading import TIMEOUT_MS, Reading, password, plain_breaks
 from foretype_platform.windows.win32 import user32
-
-assert sys.platform == "win32"
 
 ES_MULTILINE, ES_PASSWORD, ES_READONLY = 0x4, 0x20, 0x800
 WM_GETTEXT, EM_GETSEL, EM_GETPASSWORDCHAR = 0x0D, 0xB0, 0xD2

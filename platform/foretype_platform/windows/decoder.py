@@ -1,14 +1,17 @@
 """From a virtual key to a Key, under the layout of the window that gets it."""
 
-import ctypes
+# ruff: noqa: E402
 import sys
+
+assert sys.platform == "win32"
+
+import ctypes
 from collections.abc import Collection
 
+from foretype_platform.gate import UNKNOWN_KEY
 from foretype_platform.keys import Key
 from foretype_platform.windows import accents, keynames
 from foretype_platform.windows.win32 import user32
-
-assert sys.platform == "win32"
 
 KEEP_DEAD_KEY_STATE = 4
 """ToUnicodeEx's flag. Without it, listening would eat the application's accents."""
@@ -77,7 +80,8 @@ class Decoder:
             return None
         text = (high + unit).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if text < " ":
-            return Key(keynames.NAMES.get(ord(text.replace("\n", "\r")), "VoidSymbol"))
+            name = keynames.NAMES.get(ord(text.replace("\n", "\r")))
+            return Key(name) if name else UNKNOWN_KEY
         return Key(keynames.CHARACTER_NAMES.get(text, text), text, composed=bool(high))
 
 

@@ -1,6 +1,10 @@
 """Looks at the focused field on a thread of its own, and only when something has happened."""
 
+# ruff: noqa: E402
 import sys
+
+assert sys.platform == "win32"
+
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
@@ -10,8 +14,6 @@ from functools import cached_property
 from foretype_platform.events import FieldKind, now
 from foretype_platform.windows import automation, classic, focus
 from foretype_platform.windows.reading import Reading, password
-
-assert sys.platform == "win32"
 
 LOOKS_AFTER_MS = (1, 4, 10, 25, 60, 150, 400)
 """The hook hears a key before the program does, and not every program says when it has drawn it."""

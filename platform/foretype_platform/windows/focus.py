@@ -1,9 +1,13 @@
 """What Windows itself knows of the focused window. None of this waits for the window's program."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import contextlib
 import ctypes
 import os
-import sys
 from collections.abc import Iterator
 from ctypes import byref, sizeof
 from ctypes.wintypes import DWORD, HANDLE, POINT, RECT
@@ -11,8 +15,6 @@ from pathlib import PureWindowsPath
 
 from foretype_platform.events import Rect
 from foretype_platform.windows.win32 import GUITHREADINFO, MONITORINFO, advapi32, kernel32, user32
-
-assert sys.platform == "win32"
 
 PER_MONITOR_AWARE = -3
 PROCESS_QUERY_LIMITED_INFORMATION, TOKEN_QUERY, TOKEN_ELEVATION = 0x1000, 0x8, 20
@@ -53,7 +55,16 @@ def app_of(window: int) -> str:
     path, size = ctypes.create_unicode_buffer(1024), DWORD(1024)
     with _opened(process_of(window)) as process:
         kernel32.QueryFullProcessImageNameW(process, 0, path, byref(size))
-    return PureWindowsPath(path.value).stem.lower()
+    name = PureWindowsPath(path.value).stem.lower()
+    return _libreoffice_part(window) if name == "soffice" else name
+
+
+def _libreoffice_part(window: int) -> str:
+    """One program is both the word processor and the spreadsheet, whose rules differ."""
+    title = ctypes.create_unicode_buffer(512)
+    user32.InternalGetWindowText(user32.GetAncestor(window, GA_ROOT), title, len(title))
+    _, found, part = title.value.rpartition("LibreOffice ")
+    return f"libreoffice-{part.lower()}" if found and part.isalpha() else "libreoffice"
 
 
 def is_above_us(window: int) -> bool:

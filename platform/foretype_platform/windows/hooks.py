@@ -3,9 +3,13 @@
 Its argument is the daemon's process id, whose windows' clicks are not reported.
 """
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import os
 import select
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -19,8 +23,6 @@ from foretype_platform.windows import decoder, focus, inputs, keynames
 from foretype_platform.windows.messages import CheckHook, HookWorks, Target
 from foretype_platform.windows.sender import Sender
 from foretype_platform.windows.win32 import INPUT, kernel32, user32
-
-assert sys.platform == "win32"
 
 KEY_DOWNS = (0x100, 0x104)
 LLKHF_EXTENDED = 0x01

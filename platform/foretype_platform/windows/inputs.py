@@ -1,16 +1,18 @@
 """Outputs as SendInput's records. Each carries a tag, by which our hooks know their own."""
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import ctypes
 import struct
-import sys
 from collections.abc import Collection, Sequence
 
 from foretype_platform.events import Edit, Output
 from foretype_platform.keys import MODIFIERS, parse_key
 from foretype_platform.windows import keynames
 from foretype_platform.windows.win32 import INPUT, KEYBDINPUT, MOUSEINPUT, user32
-
-assert sys.platform == "win32"
 
 TAG = 0x466F7265  # "Fore"
 INPUT_MOUSE, INPUT_KEYBOARD = 0, 1
@@ -58,6 +60,10 @@ def records(outputs: Sequence[Output], layout: int) -> list[INPUT]:
         else:
             result += _chord(output.chord, layout)
     return result
+
+
+def end_of_deletes(batch: Sequence[INPUT]) -> int:
+    return max((at for at, each in enumerate(batch, 1) if each.ki.wVk == keynames.BACK), default=0)
 
 
 def without_modifiers(batch: list[INPUT], down: Collection[int]) -> list[INPUT]:

@@ -3,17 +3,19 @@
 USB switch interfaces show up as joysticks. `Pad1` is the device's first button.
 """
 
+# ruff: noqa: E402
+import sys
+
+assert sys.platform == "win32"
+
 import ctypes
 import struct
-import sys
 from collections.abc import Callable
 from ctypes import byref, sizeof
 from ctypes.wintypes import MSG, UINT, ULONG, USHORT
 
 from foretype_platform.events import Switched, now
 from foretype_platform.windows.win32 import RAWINPUTDEVICE, RAWINPUTHEADER, hid, user32
-
-assert sys.platform == "win32"
 
 WM_INPUT_DEVICE_CHANGE, WM_INPUT, GIDC_REMOVAL = 0xFE, 0xFF, 2
 DESKTOP_PAGE, BUTTON_PAGE, JOYSTICK, GAME_PAD = 1, 9, 4, 5

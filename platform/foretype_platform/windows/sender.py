@@ -5,16 +5,22 @@ it. Batches queue for a thread of their own. While any is on its way, the hooks 
 behind it, which keeps the order that SendInput alone does not promise once hooks are set.
 """
 
-import queue
+# ruff: noqa: E402
 import sys
+
+assert sys.platform == "win32"
+
+import queue
 import threading
+import time
 from collections.abc import Callable, Sequence
 
 from foretype_platform.events import Output, now
 from foretype_platform.windows import decoder, focus, inputs
 from foretype_platform.windows.win32 import INPUT
 
-assert sys.platform == "win32"
+DELETES_LATE, DELETE_SECONDS = "libreoffice", 0.03
+"""It runs a Backspace after the keys that came with it, so only there is an edit sent in two."""
 
 
 class Sender:
@@ -24,7 +30,7 @@ class Sender:
         self.progress = now()
         """When a batch was last begun, or the hooks last saw one of its records."""
         self._failed = failed
-        self._batches: queue.Queue[tuple[list[INPUT], bool]] = queue.Queue()
+        self._batches: queue.Queue[tuple[list[INPUT], bool, float]] = queue.Queue()
         threading.Thread(target=self._work, daemon=True).start()
 
     @property
@@ -42,23 +48,28 @@ class Sender:
             batch = inputs.records(outputs, decoder.layout_of(window))
         except ValueError:
             return False
+        if focus.app_of(window).startswith(DELETES_LATE) and (end := inputs.end_of_deletes(batch)):
+            self._put(batch[:end], lift_modifiers=True, pause=DELETE_SECONDS)
+            batch = batch[end:]
         self._put(batch, lift_modifiers=True)
         return True
 
     def finish(self) -> None:
         self._batches.join()
 
-    def _put(self, batch: list[INPUT], *, lift_modifiers: bool) -> None:
+    def _put(self, batch: list[INPUT], *, lift_modifiers: bool, pause: float = 0) -> None:
         if not self.busy:
             self.progress = now()
-        self._batches.put((batch, lift_modifiers))
+        self._batches.put((batch, lift_modifiers, pause))
 
     def _work(self) -> None:
         while True:
-            batch, lift_modifiers = self._batches.get()
+            batch, lift_modifiers, pause = self._batches.get()
             self.progress = now()
             if lift_modifiers:
                 batch = inputs.without_modifiers(batch, decoder.modifier_keys_down())
             if not inputs.send(batch):
                 self._failed()
+            if pause:
+                time.sleep(pause)
             self._batches.task_done()

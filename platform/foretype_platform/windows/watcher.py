@@ -1,6 +1,10 @@
 """A thread with a message loop, for Windows' word that the focus or the text changed, and pads."""
 
+# ruff: noqa: E402
 import sys
+
+assert sys.platform == "win32"
+
 import threading
 from collections.abc import Callable
 from ctypes import byref
@@ -10,8 +14,6 @@ from foretype_platform.events import Switched
 from foretype_platform.windows import focus
 from foretype_platform.windows.pads import Pads
 from foretype_platform.windows.win32 import WinEventProc, user32
-
-assert sys.platform == "win32"
 
 FOREGROUND, MOVE_ENDED, DESKTOP_SWITCH, FOCUS = 0x3, 0xB, 0x20, 0x8005
 VALUE_CHANGED, SELECTION_CHANGED = 0x800E, 0x8014

@@ -31,6 +31,7 @@ SIGNATURES: list[tuple[Any, ...]] = [
     (user32.GetWindowLongW, DWORD, HWND, c_int),
     (user32.GetWindowRect, BOOL, HWND, P),
     (user32.GetWindowThreadProcessId, DWORD, HWND, P),
+    (user32.InternalGetWindowText, c_int, HWND, P, c_int),
     (user32.LogicalToPhysicalPointForPerMonitorDPI, BOOL, HWND, P),
     (user32.MonitorFromWindow, HANDLE, HWND, DWORD),
     (user32.RealGetWindowClassW, UINT, HWND, P, UINT),

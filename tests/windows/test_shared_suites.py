@@ -1,0 +1,29 @@
+"""The engine's, the Composer's and the control channel's own tests, run by Windows' Python."""
+
+import pytest
+
+import wine as rig
+
+pytestmark = [pytest.mark.windows, pytest.mark.timeout(600)]
+
+SUITES = {
+    "engine": ["engine"],
+    "neural": ["neural/test_network.py", "neural/test_stage.py"],
+    "composer": [
+        "platform/test_gate.py",
+        "daemon/test_key_scripts.py",
+        "daemon/test_random_typing.py",
+        "daemon/test_settling.py",
+        "daemon/test_board.py",
+        "daemon/test_replay.py",
+    ],
+    "control": ["daemon/test_control.py"],
+}
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_suite_passes_under_wine(wine, suite):
+    paths = [rig.on_z(rig.ROOT / "tests" / path) for path in SUITES[suite]]
+    options = ["-q", "--tb=short", "-p", "no:cacheprovider", "-m", "not neural"]
+    status, output = wine.run(rig.PYTHON, "-m", "pytest", *options, *paths)
+    assert status == 0, output

@@ -63,7 +63,7 @@ def _on_wayland() -> tuple[str, str]:
 
 
 def _create(name: str) -> Backend:
-    if name == "windows":
+    if sys.platform == "win32":
         from foretype_platform.windows.backend import WindowsBackend
 
         return WindowsBackend()

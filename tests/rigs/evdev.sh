@@ -1,24 +1,18 @@
 #!/bin/sh
 # Installs QEMU and a compositor, and builds the kernel and initramfs of the tests' virtual machine.
 set -eu
-
-packages="qemu-system-x86 kmod cpio xz-utils udev systemd seatd sway swaylock foot grim xwayland dbus
-at-spi2-core ibus ibus-gtk3 mousepad python3-gi gir1.2-gtk-3.0 fonts-dejavu-core xkb-data libx11-data"
+rigs=$(dirname "$0")
+sh "$rigs/ibus.sh"
+"$rigs/packages" qemu-system-x86 kmod cpio xz-utils udev systemd seatd sway swaylock foot xwayland
+PATH=$PATH:/sbin
 folder="${XDG_CACHE_HOME:-$HOME/.cache}/foretype-tests/vm"
-
-# shellcheck disable=SC2086
-if [ "$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>&1 | sort -u)" != installed ]; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq \
-        --no-install-recommends $packages
-fi
 [ "$folder/initrd" -nt "$0" ] && exit
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 chmod 777 "$work" # for apt's unprivileged downloader
 cd "$work"
-[ -n "$(apt-cache depends linux-image-amd64 2>/dev/null)" ] || apt-get update -qq
+[ "$(id -u)" != 0 ] || apt-get update -qq # an old list names a kernel that is gone
 kernel=$(apt-cache depends linux-image-amd64 | awk '/Depends: linux-image/ { print $2; exit }')
 version=${kernel#linux-image-}
 apt-get download -qq "$kernel" busybox-static

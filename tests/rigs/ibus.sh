@@ -1,14 +1,6 @@
 #!/bin/sh
-# Installs IBus and GNOME Shell, which the tests run nested in Xvfb.
+# Installs IBus and GNOME Shell, which the tests run on the X11 rig.
 set -eu
-
-packages="ibus ibus-gtk3 gnome-shell gnome-settings-daemon-common dconf-service dconf-gsettings-backend
-libglib2.0-bin libgl1-mesa-dri xvfb xdotool dbus at-spi2-core python3-gi gir1.2-gtk-3.0 mousepad
-fonts-dejavu-core"
-
-# shellcheck disable=SC2086
-if [ "$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>&1 | sort -u)" != installed ]; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq \
-        --no-install-recommends $packages
-fi
+rigs=$(dirname "$0")
+sh "$rigs/x11.sh"
+"$rigs/packages" ibus ibus-gtk3 gnome-shell libglib2.0-bin libgl1-mesa-dri python3-gi gir1.2-gtk-3.0

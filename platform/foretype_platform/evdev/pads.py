@@ -33,7 +33,9 @@ async def watch_pads(report: Report, claimed: Claimed) -> None:
     try:
         while True:
             nodes = await hotplug.nodes()
-            pads = {node: pad for node, pad in pads.items() if pad.read()}
+            for node, pad in list(pads.items()):
+                if not pad.read() or node not in nodes:
+                    pads.pop(node).close()
             for node in nodes:
                 if node in pads:
                     continue

@@ -97,6 +97,8 @@ async def _update(sources: dict[Path, Source], nodes: list[Path], router: Router
     """Opening and closing devices is slow, so threads do it while keys go on."""
     for node, source in list(sources.items()):
         source.read()
+        if node not in nodes:  # the node goes a moment before reads begin to fail
+            source.unplugged()
         if source.gone:
             router.sources.remove(sources.pop(node))
             await router.outbox.delivered()

@@ -83,7 +83,7 @@ class Source:
         try:
             events = read_events(self._device.fd)
         except OSError:
-            self._unplugged()
+            self.unplugged()
             return
         for event in events:
             if event == SYN:
@@ -183,7 +183,9 @@ class Source:
                 write_events(self._device.fd, [*leds, SYN])
         self._listener.tidy()
 
-    def _unplugged(self) -> None:
+    def unplugged(self) -> None:
+        if self.gone:
+            return
         self.gone = True
         asyncio.get_running_loop().remove_reader(self._device.fd)
         if self.twin:

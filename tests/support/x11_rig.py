@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import processes
 import watched_daemon
 from waiting import wait_for
 
@@ -116,6 +117,13 @@ class Rig:
         """`daemon("x11")` has the fixed word list, and `daemon("run", ...)` is `foretype run`."""
         command = [sys.executable, watched_daemon.__file__, *arguments]
         return watched_daemon.Watched(self.start(*command, stdout=subprocess.PIPE, **env))
+
+    def settle(self, key_processes):
+        """Wait until the keys of a list that has just been shown are grabbed.
+
+        A test can press one within microseconds of the list, which no person can.
+        """
+        processes.wait_until_asleep(*key_processes, self._processes[0].pid)
 
     def screenshot(self, file):
         self.run("import", "-window", "root", file)

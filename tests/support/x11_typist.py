@@ -9,6 +9,7 @@ from foretype_platform.xkb import Keymap
 from foretype_platform.xkb.keymap import MASKS
 
 _NAMES = {"\n": "Return", "\t": "Tab"}
+_CORE_KEYBOARD = 0x100
 
 
 class _DeviceInfo(ctypes.Structure):
@@ -72,6 +73,30 @@ class Typist:
 
     def flush(self):
         self._x.XSync(self._display, 0)
+
+    def pass_server_grabs(self):
+        """As a real keyboard does, type even while another program has grabbed the server."""
+        self._xtest.XTestGrabControl(self._display, 1)
+
+    def lock_group(self, group):
+        self._x.XkbLockGroup(self._display, _CORE_KEYBOARD, group)
+        self.flush()
+        self.group = group
+
+    def switch_controls(self, mask, on):
+        """Turn Sticky Keys and their like on or off."""
+        self._x.XkbChangeEnabledControls(self._display, _CORE_KEYBOARD, mask, mask * on)
+        self.flush()
+
+    def modifiers(self):
+        """The masks of the latched and of the locked modifiers."""
+        state = (ctypes.c_ubyte * 32)()
+        self._x.XkbGetState(self._display, _CORE_KEYBOARD, state)
+        return state[8], state[9]
+
+    def clear_modifiers(self):
+        self._x.XkbLockModifiers(self._display, _CORE_KEYBOARD, 0xFF, 0)
+        self.flush()
 
     def keys_down(self):
         """The key codes that the server takes to be down."""

@@ -19,11 +19,11 @@ from collections.abc import Callable, Collection
 from itertools import islice
 from typing import Any
 
-from Xlib import X
-
 from foretype_platform.x11 import wire
 from foretype_platform.x11.grabs import Grabs
 from foretype_platform.x11.layout import Layout
+from foretype_platform.x11.messages import ActiveWindow
+from foretype_platform.x11.pacing import wait_for_grab, wait_until_idle
 from foretype_platform.x11.server import XTEST_DEVICE, Server
 from foretype_platform.x11.spelling import Move
 from foretype_platform.x11.wire import Caught, FocusChanged, Modifiers, RawKey
@@ -31,7 +31,7 @@ from foretype_platform.xkb.decoder import is_modifier
 from foretype_platform.xkb.keymap import NUM_LOCK
 
 ATTEMPTS = 12
-"""A person's key spoils about one attempt in a thousand, so this is for programs that type."""
+"""An attempt takes about a millisecond, and only a key that moves within it spoils it."""
 WAITING_LIMIT = 1 << 16
 _FILTERS = wire.SLOW_KEYS | wire.BOUNCE_KEYS | wire.STICKY_KEYS
 
@@ -82,6 +82,8 @@ class Injector:
         self._layout = layout
         self._grabs = grabs
         self._arrivals = arrivals
+        self.slow_window: ActiveWindow | None = None
+        """The focused window, if it needs time after a Backspace."""
 
     def send(
         self,
@@ -96,52 +98,78 @@ class Injector:
         If they can't go to the same window in one piece, type `fallback` and return False.
         """
         server, filters = self._server, self._server.controls()[0] & _FILTERS
-        held = self._held_modifiers(swallowed)
+        held, others = self._keys_down(swallowed)
         server.switch_controls(filters, on=False)
+        paced = self._with_pause(moves)
         taken: list[RawKey] = []
         whole = False
+        server.display.grab_server()  # stops programs that type, though not a real keyboard
         for attempt in range(ATTEMPTS):
-            if attempt:  # stops programs that type, though not a real keyboard
-                server.display.grab_server()
-            frozen = self._take(taken)
+            frozen = self._take(taken, others)
             whole = frozen and attempt < ATTEMPTS - 1 and not self._has_focus_moved()
-            unbroken = self._queue(moves if whole else fallback, held, taken)
-            server.display.ungrab_server()
+            unbroken = self._queue(paced if whole else fallback, held, taken)
             if not frozen or (unbroken and not (whole and self._has_focus_moved())):
                 break
         self._arrivals.disown_after(self._layout.marker)
         self._grabs.only(self._layout.marker)
         server.lock(state.locked & NUM_LOCK, state.locked_group, unlatch=state.latched)
         server.thaw()
+        server.display.ungrab_server()
+        if self.slow_window and whole and paced != moves and self._is_at_marker():
+            wait_until_idle(server, self.slow_window)
+            server.resume()
         server.lock(state.locked, state.locked_group)
         server.switch_controls(filters, on=True)
         regrab()
-        self._pass_marker()
+        if self._is_at_marker():
+            server.resume()
         return whole
 
-    def send_unguarded(self, moves: list[Move], state: Modifiers) -> None:
-        """Type to a program that holds the keyboard, which we therefore can't freeze."""
+    def send_unguarded(self, moves: list[Move], state: Modifiers, *, switching: bool) -> None:
+        """Type to a program that holds the keyboard, or will, so that we can't freeze it.
+
+        When `switching` windows, the last modifier stays down until the window manager listens.
+        """
         server, filters = self._server, self._server.controls()[0] & _FILTERS
-        held = self._held_modifiers(())
+        held, _ = self._keys_down(())
         server.switch_controls(filters, on=False)
         server.lock(state.locked & NUM_LOCK, state.locked_group, unlatch=state.latched)
-        self._fake_ours(self._around(moves, held))
+        keys = self._around(moves, held)
+        last = len(keys) - len(held) - 1
+        self._fake_ours(keys[:last])
+        if switching:
+            wait_for_grab(server)
+        self._fake_ours(keys[last:])
         server.lock(state.locked, state.locked_group)
         server.switch_controls(filters, on=True)
 
-    def _held_modifiers(self, swallowed: Collection[Any]) -> list[RawKey]:
+    def _with_pause(self, moves: list[Move]) -> list[Move]:
+        """A marker after the last Backspace stops the queue there too."""
+        keymap, marker = self._layout.keymap, self._layout.marker
+        if self.slow_window:
+            for end in range(len(moves), 0, -1):
+                if keymap.name(moves[end - 1][0]) == "BackSpace":
+                    return [*moves[:end], (marker, True), (marker, False), *moves[end:]]
+        return moves
+
+    def _keys_down(self, swallowed: Collection[Any]) -> tuple[list[RawKey], list[RawKey]]:
+        """The modifiers, and the other keys, that the application takes to be down."""
         keymap, arrivals = self._layout.keymap, self._arrivals
-        return [
+        keys = [
             RawKey(code, True, arrivals.down.get(code, arrivals.device))
             for code in sorted(self._server.keys_down() - set(swallowed))
-            if is_modifier(keymap.keysym(code)) and not keymap.name(code).endswith("_Lock")
+            if not keymap.name(code).endswith("_Lock")
         ]
+        modifiers = [key for key in keys if is_modifier(keymap.keysym(key.code))]
+        return modifiers, [key for key in keys if key not in modifiers]
 
-    def _take(self, taken: list[RawKey]) -> bool:
+    def _take(self, taken: list[RawKey], down: list[RawKey]) -> bool:
         """Empty the server's queue, and add to `taken` what the user had in it."""
         server, waiting = self._server, self._arrivals.waiting
         if not server.drain(self._grabs.window):
             return False
+        # If a key's release was drained, the application can get one only once it is down again.
+        self._fake_ours(down)
         start = server.next_sequence
         frozen = server.freeze(self._grabs.window)
         server.read()
@@ -157,15 +185,17 @@ class Injector:
         arrivals, marker = self._arrivals, self._layout.marker
         ours = self._around(moves, held)
         ours += [RawKey(marker, down, arrivals.device) for down in (True, False)]
+        arrivals.expected.clear()
         self._fake_ours([*ours, *taken])
         self._server.sync()
         self._note_arrivals(drained=False)
-        unplugged = bool(arrivals.expected)
+        unplugged = (marker, True) in arrivals.expected.values()
         if unplugged:
             arrivals.device, arrivals.down = XTEST_DEVICE, {}
             for keys in (held, taken):
                 keys[:] = [RawKey(key.code, key.down, XTEST_DEVICE) for key in keys]
-        count = len(ours) + len(taken)
+        # The server leaves out a press of a modifier that is down, and the keys of a lost device.
+        count = len(ours) + len(taken) - len(arrivals.expected)
         return not unplugged and all(is_ours for _, is_ours in islice(arrivals.waiting, count))
 
     def _around(self, moves: list[Move], held: list[RawKey]) -> list[RawKey]:
@@ -176,7 +206,6 @@ class Injector:
         return [*releases, *(RawKey(code, goes_down, device) for code, goes_down in moves), *held]
 
     def _fake_ours(self, keys: list[RawKey]) -> None:
-        self._arrivals.expected.clear()
         for key in keys:
             self._arrivals.expected[self._server.next_sequence] = key.code, key.down
             self._server.fake(key.code, key.down, key.device)
@@ -193,14 +222,14 @@ class Injector:
     def _has_focus_moved(self) -> bool:
         return FocusChanged(moved=True) in self._server.inbox
 
-    def _pass_marker(self) -> None:
-        server = self._server
-        server.sync()
-        for record in server.inbox:
-            if isinstance(record, Caught) and record.code == self._layout.marker:
-                server.inbox.remove(record)
-                server.display.allow_events(X.AsyncKeyboard, X.CurrentTime)
-                break
+    def _is_at_marker(self) -> bool:
+        """It isn't if another program has taken the keyboard, as Alt+Tab makes one do."""
+        inbox, marker = self._server.inbox, self._layout.marker
+        self._server.sync()
+        caught = next((r for r in inbox if isinstance(r, Caught) and r.code == marker), None)
+        if caught:
+            inbox.remove(caught)
+        return caught is not None
 
 
 def _is_before(sequence: int, other: int) -> bool:

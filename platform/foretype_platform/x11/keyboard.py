@@ -3,16 +3,18 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from foretype_platform.events import Output
+from foretype_platform.events import Output, Press
 from foretype_platform.keys import Key
 from foretype_platform.x11.grabs import Grabs
 from foretype_platform.x11.injection import Arrivals, Injector
 from foretype_platform.x11.layout import Layout
+from foretype_platform.x11.messages import ActiveWindow
+from foretype_platform.x11.pacing import DELETES_LATE, SWITCHES_WINDOWS
 from foretype_platform.x11.server import Server
 from foretype_platform.x11.spelling import Move, respell, spell
 from foretype_platform.x11.wire import Caught
 
-Press = tuple[Caught, Key | None]
+Catch = tuple[Caught, Key | None]
 
 
 class FrozenKeyboard:
@@ -27,19 +29,22 @@ class FrozenKeyboard:
         self._layout = layout
         self._grabs = grabs
         self._injector = Injector(server, layout, grabs, arrivals)
-        self._caught: Press | None = None
-        self._forward = self._ours = False
+        self._caught: Catch | None = None
+        self._forward = self._ours = self._switching = False
         self._moves: list[Move] = []
+
+    def aim(self, window: ActiveWindow) -> None:
+        self._injector.slow_window = window if window.app.startswith(DELETES_LATE) else None
 
     def freeze(self) -> bool:
         self.frozen = self._ours = self._server.freeze(self._grabs.window)
         return self.frozen
 
-    def catch(self, press: Press) -> None:
+    def catch(self, press: Catch) -> None:
         """A passive grab has frozen the keyboard on this press."""
         self._caught, self._forward, self.frozen = press, False, True
 
-    def forward(self, raw: Press | None) -> None:
+    def forward(self, raw: Catch | None) -> None:
         self._forward = raw is not None and raw is self._caught
 
     def type(self, outputs: Sequence[Output]) -> bool:
@@ -47,6 +52,7 @@ class FrozenKeyboard:
             return False
         moves = spell(outputs, self._layout, self.state.locked_group)
         self._moves = moves or []
+        self._switching = any(outputs[-1:] == (Press(chord),) for chord in SWITCHES_WINDOWS)
         return moves is not None
 
     def thaw(self, swallowed: Collection[Any], regrab: Callable[[], None]) -> bool:
@@ -56,17 +62,17 @@ class FrozenKeyboard:
         can_replay = not self._ours  # a freeze of our own makes the server forget the press
         self._moves, self._caught = [], None
         self.frozen = self._forward = self._ours = False
-        if frozen and (moves or (passing and not can_replay)):
+        if frozen and ((moves and not self._switching) or (passing and not can_replay)):
             group = self.state.locked_group
             own, instead = (
                 respell(*p, self._layout, group) if p else [] for p in (passing, caught)
             )
             return self._injector.send(moves + own, instead, self.state, swallowed, regrab)
         regrab()
-        if moves:
-            self._injector.send_unguarded(moves, self.state)
-        elif passing:
+        if passing:
             self._server.replay()
         elif frozen:
             self._server.thaw()
+        if moves:
+            self._injector.send_unguarded(moves, self.state, switching=self._switching)
         return True

@@ -12,7 +12,7 @@ from foretype_platform.keys import Key
 from foretype_platform.x11 import wire
 from foretype_platform.x11.grabs import Grabs
 from foretype_platform.x11.injection import Arrivals
-from foretype_platform.x11.keyboard import FrozenKeyboard, Press
+from foretype_platform.x11.keyboard import Catch, FrozenKeyboard
 from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import Grabbed
 from foretype_platform.x11.repeats import Repeats
@@ -34,7 +34,7 @@ class Listener:
         self._decoder = Decoder()
         self._repeats = Repeats(server)
         self._keyboard = FrozenKeyboard(server, self._layout, self._grabs, self._arrivals)
-        self._gate: Gate[Press | None] = Gate(self._keyboard, send)
+        self._gate: Gate[Catch | None] = Gate(self._keyboard, send)
         self._told: dict[type, object] = {}
         self._grabbed = False
         # Until a key has come, the keymap that we have read may not be the one we would type with.
@@ -153,7 +153,7 @@ class Listener:
             self._decoder.reset()
             self._overhear(Stroke(None, name, name, True, button=button))
 
-    def _overhear(self, stroke: Stroke[Press | None]) -> None:
+    def _overhear(self, stroke: Stroke[Catch | None]) -> None:
         """A switch counts even where we couldn't grab it, or a menu would strand its user."""
         if stroke.name in self._switches:
             self._interrupt()
@@ -178,6 +178,7 @@ class Listener:
             self._interrupt()
             self._grabs.move(self._windows.focus)
             self._decoder.reset()
+        self._keyboard.aim(window)
         self._tell(window)
         self._set_grabbed(self._server.is_grabbed())
 

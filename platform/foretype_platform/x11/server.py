@@ -1,6 +1,8 @@
 """The key process's connection to the X server. All that it hears comes in one ordered stream."""
 
 import os
+import select
+import time
 from collections import deque
 from typing import Any
 
@@ -41,6 +43,15 @@ class Server:
         self.display.get_input_focus()
         self.read()
 
+    def wait_for(self, record: Record, deadline: float) -> None:
+        """Take one record out of the inbox, if it comes before the monotonic `deadline`."""
+        self.display.flush()
+        while not (self.read() and record in self.inbox):
+            if (left := deadline - time.monotonic()) <= 0:
+                return
+            select.select([self.display], [], [], left)
+        self.inbox.remove(record)
+
     @property
     def next_sequence(self) -> int:
         return int(self.display.display.request_serial)
@@ -64,6 +75,10 @@ class Server:
 
     def thaw(self) -> None:
         self.display.ungrab_keyboard(X.CurrentTime)
+
+    def resume(self) -> None:
+        """Let keys play on. The caught key's release ends its grab."""
+        self.display.allow_events(X.AsyncKeyboard, X.CurrentTime)
 
     def replay(self) -> None:
         """Give the caught press to the application, as if it had never been grabbed."""

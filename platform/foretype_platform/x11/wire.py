@@ -129,6 +129,12 @@ class WindowChanged:
     atom: int
 
 
+@dataclass(frozen=True, slots=True)
+class Pong:
+    protocol: int
+    window: int
+
+
 class LayoutChanged:
     pass
 
@@ -145,12 +151,15 @@ Record = (
     | Modifiers
     | FocusChanged
     | WindowChanged
+    | Pong
     | LayoutChanged
     | ControlsChanged
 )
 
 
 def parse(event: Any, xkb_event: int) -> Record | None:
+    if event.type == X.ClientMessage:
+        return Pong(event.data[1][0], event.data[1][2])
     if event.send_event:
         return None
     if event.type == xkb_event:

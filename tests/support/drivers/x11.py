@@ -1,6 +1,7 @@
 import contextlib
 import signal
 
+import processes
 from waiting import wait_for
 from x11_rig import Rig
 from x11_typist import Typist
@@ -18,12 +19,14 @@ class Driver:
         self.rig, self._backend = rig, backend
         self.keys, self.down, self.up = typist.keys, typist.down, typist.up
         self.daemon = self._config = self._editor = self._secret = None
+        self.key_processes = []
 
     def begin(self, config):
         if config != self._config:
             self.kill()
             self.rig.configure(config)
             self.daemon, self._config = self.rig.daemon(self._backend), config
+            self.key_processes = processes.children(self.daemon.process.pid)
 
     def open(self, kind):
         if self._secret:
@@ -32,7 +35,8 @@ class Driver:
             self._secret = self.rig.start("python", "-c", SECRET)
         else:
             self._editor = self._editor or self.rig.open("mousepad")
-            self._editor.activate()
+            if self.rig.active_window() != self._editor.window:
+                self._editor.activate()
             self.keys("Ctrl+a", "Delete")
             wait_for(self.text, "", self.seconds)
         wait_for(lambda: self.daemon.field, kind, self.seconds)
@@ -46,7 +50,10 @@ class Driver:
 
     @property
     def typed(self):
-        return self.daemon.typed
+        typed = self.daemon.typed
+        if typed:
+            self.rig.settle(self.key_processes)
+        return typed
 
     def stall(self):
         self.daemon.process.send_signal(signal.SIGSTOP)

@@ -1,0 +1,51 @@
+"""The two cases in which another program can't take our keys all at once."""
+
+import time
+from pathlib import Path
+
+from Xlib import X
+from Xlib.protocol.event import ClientMessage
+
+from foretype_platform.x11.messages import ActiveWindow
+from foretype_platform.x11.server import Server
+from foretype_platform.x11.wire import Pong
+
+DELETES_LATE = ("libreoffice", "soffice")
+"""These run a Backspace only after all the keys that came with it."""
+SWITCHES_WINDOWS = ("Alt+Tab", "Alt+Shift+Tab", "Super+Tab", "Super+Shift+Tab")
+QUIET_PINGS = 3
+PAUSE_SECONDS = 0.005
+LIMIT_SECONDS = 1.0
+
+
+def wait_until_idle(server: Server, window: ActiveWindow) -> None:
+    """Until the application has answered several pings in a row and slept after each.
+
+    An answer, which goes to the root window, shows only that the keys before it were read. They
+    may still be waiting to be run.
+    """
+    deadline, quiet = time.monotonic() + LIMIT_SECONDS, 0
+    target = server.display.create_resource_object("window", window.id)
+    protocols, ping = map(server.display.get_atom, ("WM_PROTOCOLS", "_NET_WM_PING"))
+    data = (32, [ping, X.CurrentTime, window.id, 0, 0])
+    server.root.change_attributes(event_mask=X.FocusChangeMask | X.SubstructureNotifyMask)
+    while quiet < QUIET_PINGS and time.monotonic() < deadline:
+        target.send_event(ClientMessage(window=window.id, client_type=protocols, data=data))
+        server.wait_for(Pong(ping, window.id), deadline)
+        time.sleep(PAUSE_SECONDS)
+        quiet = 0 if _is_running(window.pid) else quiet + 1
+    server.root.change_attributes(event_mask=X.FocusChangeMask)
+
+
+def wait_for_grab(server: Server) -> None:
+    """A window manager grabs the keyboard on Alt+Tab, and misses a release of Alt before that."""
+    deadline = time.monotonic() + LIMIT_SECONDS
+    while not server.is_grabbed() and time.monotonic() < deadline:
+        time.sleep(PAUSE_SECONDS)
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[0] in b"RD"
+    except OSError:  # in a sandbox, or on another machine
+        return False

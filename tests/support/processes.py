@@ -1,0 +1,52 @@
+"""What /proc tells of the processes that a test has started."""
+
+import contextlib
+from pathlib import Path
+
+from waiting import wait_for
+
+
+def children(pid):
+    found = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
+            if int(parent) == pid and state != "Z":
+                found.append(int(stat.parent.name))
+    return found
+
+
+def status(pid, field):
+    """A number from the process's status, such as `VmRSS` in KiB."""
+    return _number(Path(f"/proc/{pid}/status").read_text(), field)
+
+
+def wake_ups(pid):
+    files = Path(f"/proc/{pid}/task").glob("*/status")
+    return sum(_number(file.read_text(), "voluntary_ctxt_switches") for file in files)
+
+
+def descriptors(pid):
+    return len(list(Path(f"/proc/{pid}/fd").iterdir()))
+
+
+def is_alive(pid):
+    return bool(set(_states(pid)) - {"Z"})
+
+
+def wait_until_asleep(*pids):
+    """Until none has work left. Work passes from one to another, so all are looked at twice."""
+    wait_for(lambda: not {"R", "D"} & {state for pid in pids * 2 for state in _states(pid)})
+
+
+def _states(pid):
+    states = []
+    with contextlib.suppress(OSError):
+        for stat in Path(f"/proc/{pid}/task").glob("*/stat"):
+            with contextlib.suppress(OSError):
+                states.append(stat.read_text().rpartition(")")[2].split()[0])
+    return states
+
+
+def _number(text, field):
+    return int(text.partition(f"\n{field}:")[2].split()[0])

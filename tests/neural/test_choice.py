@@ -24,3 +24,7 @@ def test_phrase_that_is_turned_down_leaves_its_word_in_place():
         return None if text == "thank you" else text
 
     assert choose(offers(0.5, 0.45), 2, written) == ["thank", "that"]
+
+
+def test_word_that_is_turned_down_takes_its_phrases_with_it():
+    assert choose(offers(0.5, 0.45), 2, lambda text: None if text == "thank" else text) == ["that"]

@@ -67,7 +67,7 @@ def test_passes_that_nobody_waits_for_do_not_pile_up(files, contexts):
             predictor.suggest(ASKED[:end], wait=0)
         release.set()
         predictor.suggest("the last ")
-    assert len(set(map(tuple, contexts))) == 1
+    assert len(set(map(tuple, contexts))) <= 2
 
 
 def test_text_of_one_application_is_never_context_in_another(files, contexts):

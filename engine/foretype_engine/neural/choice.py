@@ -11,7 +11,11 @@ def choose(offers: list[Offer], count: int, written: Callable[[str], str | None]
     Once `thank` is listed, `thank you` saves only its second word. Once `thank you` is listed,
     `thank` is of use only when something else follows.
     """
-    left = {offer: offer.probability for offer in offers}
+    # A word that was passed over or forgotten takes its phrases with it. It comes before them.
+    left: dict[Offer, float] = {}
+    for offer in offers:
+        if not offer.extends or (offer.extends in left and written(offer.extends.text)):
+            left[offer] = offer.probability
     listed: dict[Offer, str] = {}
 
     def gain(offer: Offer) -> float:

@@ -1,6 +1,7 @@
 """Fetching a published model. The only part of the engine that uses the network."""
 
 import hashlib
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,9 +43,8 @@ RELEASES = {
 
 def download(release: Release, folder: Path) -> None:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import logging
 
-    logging.set_verbosity(logging.ERROR)  # its warnings are advice for developers
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it warns for developers
     for name, digest in release.digests.items():
         try:
             hf_hub_download(

@@ -145,9 +145,13 @@ class Attention:
         kept.append(graph.op("Cast", heads, to=TensorProto.FLOAT16))
         return graph.op("Cast", kept[-1], to=TensorProto.FLOAT)
 
+    def _past(self, name: str, *shape: int | str) -> str:
+        graph = self._graph
+        return graph.op("Cast", graph.input(name, TensorProto.FLOAT16, shape), to=TensorProto.FLOAT)
+
     def _weigh(self, queries: str, keys: str, layer: int) -> str:
         graph = self._graph
-        past = graph.input(f"keys{layer}", TensorProto.FLOAT, [self._groups, self._size, "slots"])
+        past = self._past(f"keys{layer}", self._groups, self._size, "slots")
         new = graph.op("Transpose", keys, perm=[1, 2, 0])
         scores = [graph.op("MatMul", queries, seen) for seen in (past, new)]
         masked = graph.op("Add", graph.op("Concat", *scores, axis=2), self._mask)
@@ -156,9 +160,9 @@ class Attention:
 
     def _mix(self, weights: str, values: str, layer: int) -> str:
         graph = self._graph
-        shape: list[int | str] = [self._groups, "slots", self._size]
-        past = graph.input(f"values{layer}", TensorProto.DOUBLE, shape)
-        new = graph.op("Cast", graph.op("Transpose", values, perm=[1, 0, 2]), to=TensorProto.DOUBLE)
+        past = self._past(f"values{layer}", self._groups, "slots", self._size)
+        new = graph.op("Transpose", values, perm=[1, 0, 2])
+        past, new = (graph.op("Cast", seen, to=TensorProto.DOUBLE) for seen in (past, new))
         of_past, of_new = graph.split(weights, 2, self._parts, 2)
         total = graph.op("Add", graph.op("MatMul", of_past, past), graph.op("MatMul", of_new, new))
         mean = graph.op("Div", total, graph.op("ReduceSum", weights, graph.integers(2)))

@@ -61,9 +61,8 @@ class Lexicon:
 
     def spelled(self, next_token: Array, words: list[str], spaced: bool) -> Array:
         """[the first token's probability, the spelling's share of it, its tokens][word][case]."""
-        first, shares, lengths = np.array([self._spellings(w, spaced) for w in words]).T.swapaxes(
-            1, 2
-        )
+        table = np.array([self._spellings(word, spaced) for word in words])
+        first, shares, lengths = table.transpose(2, 0, 1)
         return np.array([next_token.take(first.astype(np.intp)), shares, lengths], np.float32)
 
     def word_ends(self, next_token: Array) -> float:
@@ -93,7 +92,7 @@ class Lexicon:
     def _fill(self, ids: range) -> None:
         words = self._vocabulary.words[ids.start : ids.stop]
         cased = words, [self._vocabulary.marked(word) for word in ids], map(str.upper, words)
-        (line,) = self._tokenizer.encode("\n")
+        line = self._tokenizer.line
         for case, texts in enumerate(map(list, cased)):
             for spaced, joint in enumerate(("\n", "\n ")):
                 tokens = np.array(self._tokenizer.encode(joint + joint.join(texts)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -37,9 +36,9 @@ class Network:
         # Read a row at a time: mapped, the whole table would end up resident.
         self._embeddings = (folder / layout.EMBEDDINGS).open("rb", buffering=0)
         layers, groups, size = shape.num_hidden_layers, shape.num_key_value_heads, shape.head_size
-        self._keys = np.zeros((layers, groups, size, slots), np.float32)
-        self._values = np.zeros((layers, groups, slots, size), np.float64)
-        self._past: dict[str, NDArray[Any]] = {}
+        self._keys = np.zeros((layers, groups, size, slots), np.float16)
+        self._values = np.zeros((layers, groups, slots, size), np.float16)
+        self._past: dict[str, NDArray[np.float16]] = {}
         for layer in range(layers):
             self._past |= {f"keys{layer}": self._keys[layer], f"values{layer}": self._values[layer]}
         angles = np.outer(np.arange(slots), shape.rope_theta ** (-np.arange(0, size, 2) / size))
@@ -51,7 +50,7 @@ class Network:
     def fill(self, slots: Sequence[int], memories: Sequence[NDArray[np.float16]]) -> None:
         """Puts tokens into slots, given what `run` returned for them."""
         layers, groups, size, _ = self._keys.shape
-        both = np.array(memories, np.float32).reshape(len(slots), 2, layers, groups, size)
+        both = np.array(memories).reshape(len(slots), 2, layers, groups, size)
         self._keys[:, :, :, slots] = both[:, 0].transpose(1, 2, 3, 0)
         self._values[:, :, slots] = both[:, 1].transpose(1, 2, 0, 3)
 

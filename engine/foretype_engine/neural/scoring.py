@@ -29,7 +29,10 @@ NEURAL_FEATURES = (
     "mean capital",
 )
 FEATURES = (*evidence.FEATURES, *NEURAL_FEATURES)
-_OWN = len(evidence.FEATURES)
+_ABSOLUTE, _NEURAL, _MEAN = (
+    slice(FEATURES.index(name), FEATURES.index(name) + 2)  # lower case, then capitals
+    for name in ("neural lower", "neural lower here", "mean lower")
+)
 CANDIDATES = 24  # from the language model, for a list of five
 # In the mean that the ranker corrects. A geometric mean let the language model bury own words.
 NEURAL_WEIGHT = 0.65
@@ -62,25 +65,24 @@ def gather(
     scores = mix.ranker(scored.features) + starting_scores(scored.features)
     embedded = _given_prefix(np.exp(scores) + FLOOR, query, scored)
     mean = NEURAL_WEIGHT * neural + (1 - NEURAL_WEIGHT) * embedded
-    return scored, np.hstack(
-        [scored.features, np.log(np.hstack([absolute, neural, embedded, mean]))]
-    )
+    own = np.log(np.hstack([absolute, neural, embedded, mean]))
+    return scored, np.hstack([scored.features, own])
 
 
 def blended_scores(features: Array) -> Array:
     """The log probability of each word in lower case and with capitals, before the ranker."""
-    return features[..., -2:]
+    return features[:, _MEAN]
 
 
 def neural_part(features: Array) -> Array:
     """For each word, the language model's part in the mean."""
-    chances = np.exp(features[:, -6:], dtype=np.float64)
-    return np.asarray(NEURAL_WEIGHT * chances[:, :2].sum(axis=1) / chances[:, 4:].sum(axis=1))
+    neural, mean = (np.exp(features[:, x], dtype=np.float64).sum(axis=1) for x in (_NEURAL, _MEAN))
+    return np.asarray(NEURAL_WEIGHT * neural / mean)
 
 
 def coverage(features: Array) -> float:
     """The language model's probability that one of the candidates comes next."""
-    return float(np.exp(features[:, _OWN : _OWN + 2]).sum())
+    return float(np.exp(features[:, _ABSOLUTE]).sum())
 
 
 def _given_prefix(chances: Array, query: Query, scored: Scored) -> Array:

@@ -20,7 +20,7 @@ from foretype_engine.text import fold
 
 Tokens = tuple[int, ...]
 
-# These two are the best of a few values, tried on tuning messages that the ranker had not seen.
+# The first two were chosen from a few values, on tuning messages that the ranker had not seen.
 LEADER = 0.07  # a word this likely is run and continued
 NEXT_WORD_SAVES = 0.65  # keys; under 1, as that word could have begun a phrase of its own
 LATER_TOKENS_WEIGHT = 0.8  # how far they overrule the guess from the first token
@@ -98,14 +98,12 @@ class Search:
         scored, features = scoring.gather(self._lexicon, after, query, mix, breadth)
         if not scored.words:
             return []
-        scored = mix.rescore(
-            query, scored, self._ranker(features) + scoring.blended_scores(features)
-        )
+        scores = self._ranker(features) + scoring.blended_scores(features)
+        scored = mix.rescore(query, scored, scores)
         # Later words compete with the word before them, so their chances must be absolute.
         probabilities = scored.probabilities * (scoring.coverage(features) if path else 1)
-        best = (-probabilities).argsort(kind="stable")[
-            : NEXT_WORDS if path else FIRST_WORDS * breadth
-        ]
+        kept = NEXT_WORDS if path else FIRST_WORDS * breadth
+        best = (-probabilities).argsort(kind="stable")[:kept]
         neural = scoring.neural_part(features)
         return [
             (text, share * probabilities.item(place), neural.item(place))

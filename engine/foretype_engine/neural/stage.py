@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from foretype_engine import listing, ranker
+from foretype_engine.arrays import Array
 from foretype_engine.document import Query
 from foretype_engine.errors import EngineError
 from foretype_engine.mix import Mix
@@ -33,6 +34,7 @@ class Stage:
         self._messages = prompt.Messages()
         self._thread = ThreadPoolExecutor(1, "neural")
         self._loading: Future[Loaded] | None = self._thread.submit(_load, folder, model)
+        self._pass: Future[list[Array]] = Future()
 
     @classmethod
     def open(cls, folder: Path, model: Model, notify: Callable[[str], None]) -> Self | None:
@@ -59,11 +61,11 @@ class Stage:
         search = Search(loaded.lexicon, self._ranker, query, mix, listing.breadth(count, spare))
 
         def run(paths: list[Tokens]) -> bool:
-            job = self._thread.submit(loaded.cache.predict, context, paths)
+            self._pass.cancel()  # if it hasn't begun, so that passes don't pile up
+            self._pass = self._thread.submit(loaded.cache.predict, context, paths)
             try:
-                found = job.result(None if deadline is None else deadline - time.monotonic())
+                found = self._pass.result(None if deadline is None else deadline - time.monotonic())
             except TimeoutError:
-                job.cancel()  # so that passes that never began don't pile up
                 return False
             search.following.update(zip(paths, found, strict=True))
             return True

@@ -14,6 +14,10 @@ class Tokenizer:
             self._compiled = tokenizers.Tokenizer.from_file(folder / TOKENIZER).compile()
         except (OSError, ValueError):
             raise EngineError(f"{folder / TOKENIZER} is missing or damaged") from None
+        line = self.encode("\n")
+        if len(line) != 1 or self.encode("\na\n a").count(line[0]) != 2:
+            raise EngineError(f"{folder / TOKENIZER} must be byte-level, as SmolLM2's is")
+        self.line = line[0]
 
     def encode(self, text: str) -> list[int]:
         """A typed `<|endoftext|>` stays text."""

@@ -1,6 +1,6 @@
 """The words of the English model: what dictionaries list, and what else is common and no typo.
 
-Needs wordfreq and codespell from PyPI, and Debian's wamerican-large and wbritish-large.
+Needs wordfreq and codespell from PyPI, and Debian's wamerican and wbritish, plain and -large.
 """
 
 from collections import Counter
@@ -16,11 +16,10 @@ import wordfreq
 from foretype_engine.corpus import Lexicon, Tokens
 from foretype_engine.text import WORD, fold
 
-WORD_LISTS = [Path("/usr/share/dict", f"{name}-english-large") for name in ("american", "british")]
 LATIN = regex.compile(r"[\p{Latin}']+")
 
 # Least frequencies, as a share of running text.
-LISTED = 4e-8
+LISTED = 4e-8  # for a word that only the large lists have
 UNLISTED_NAME = 2e-7
 UNLISTED_WORD = 4e-7
 CORPUS_USES = 4
@@ -41,8 +40,11 @@ INFORMAL = {"lol", "haha", "hahaha", "omg", "btw", "idk", "thx", "pls", "tbh", "
 
 
 def build(tokens: Tokens) -> Lexicon:
-    listed = {word for path in WORD_LISTS for word in path.read_text("utf-8").split()}
+    listed = _word_lists("-large")
+    # The large lists have a lower-case twin for many a name, such as the cricketer's verb "york".
+    everyday = _word_lists("") - {"i"}
     known = {fold(word) for word in listed} - BARE_CONTRACTIONS.keys()
+    standard = set(map(fold, everyday))
     common = wordfreq.get_frequency_dict("en", "large")
     uses, capitals = _uses(tokens)
     corrections = dict.fromkeys(TYPOS.split(), "") | dict(_misspellings(known)) | BARE_CONTRACTIONS
@@ -57,7 +59,7 @@ def build(tokens: Tokens) -> Lexicon:
         if word in corrections or not (LATIN.fullmatch(word) and WORD.fullmatch(word)):
             return False
         if word in known and not word.endswith("'s"):
-            return frequency >= LISTED or uses[word] >= CORPUS_USES
+            return word in standard or frequency >= LISTED or uses[word] >= CORPUS_USES
         if word in known or word in INFORMAL:
             return uses[word] >= 2 or frequency >= UNLISTED_WORD
         if uses[word] < CORPUS_USES or regex.search(r"(.)\1\1", word):
@@ -71,11 +73,17 @@ def build(tokens: Tokens) -> Lexicon:
         )
 
     words = set(filter(wanted, known | uses.keys()))
+    always_capital = words - everyday
     return Lexicon(
         frequencies={word: common.get(word, LISTED / 4) for word in words},
-        names={fold(w): w for w in sorted(listed) if fold(w) in words and fold(w) not in listed},
+        names={fold(w): w for w in sorted(listed) if w != fold(w) and fold(w) in always_capital},
         corrections={wrong: right for wrong, right in corrections.items() if right in words},
     )
+
+
+def _word_lists(size: str) -> set[str]:
+    paths = [Path("/usr/share/dict", f"{name}-english{size}") for name in ("american", "british")]
+    return {word for path in paths for word in path.read_text("utf-8").split()}
 
 
 def _uses(tokens: Tokens) -> tuple[Counter[str], Counter[str]]:

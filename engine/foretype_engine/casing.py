@@ -48,7 +48,7 @@ def likelihoods(query: Query) -> tuple[float, float]:
 def is_plain(query: Query, usual: float, chance: float) -> bool:
     """Whether `spellings` would give just the folded word, as it does most of the time."""
     if query.case == "lower opening":
-        return usual < 1 - _SURE
+        return usual < 0.5
     return chance < 1 - _SURE and usual <= _SURE and query.case in ("open", "lower")
 
 

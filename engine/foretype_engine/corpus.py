@@ -19,6 +19,8 @@ _PIECE = 1 << 21  # characters split at once
 _LINE_RUN = "\0"  # read_text lets none through
 # No source may use a word more than this many times as often as the lexicon expects.
 _OVERUSE = 8.0
+# Above this share of capitals, the other uses of a lexicon's name are taken for carelessness.
+_MOSTLY_A_NAME = 0.6
 
 
 @dataclass(frozen=True)
@@ -101,8 +103,7 @@ def build(tokens: Tokens, weights: Sequence[float], lexicon: Lexicon | None) -> 
     uses = np.bincount(tokens.stream[telling], minlength=len(folded))
     marked, shares = _casing(tokens.spellings, uses, word_of, words)
     for word, name in lexicon.names.items() if lexicon else ():
-        telling_uses = shares[index[word]]
-        if np.isnan(telling_uses) or telling_uses > 0.6:
+        if not shares[index[word]] <= _MOSTLY_A_NAME:  # NaN too: the text never says
             marked[index[word]] = marked[index[word]] or name
             shares[index[word]] = 1
     shares = np.nan_to_num(shares)

@@ -85,9 +85,9 @@ _PERSONAL_COUNT, _PERSONAL_AGE, _INSIDE, _CAPITALS, _OWN, _NGRAM, _SHARED = map(
 )
 BLEND, LOWER, CAPITAL = map(FEATURES.index, ("blend", "lower", "capital"))
 
-# Candidates from each source, for a list of five. Twice as many save under 0.05 point more.
-_FROM_NGRAMS = (10, 8, 5, 4)
-_FROM_UNIGRAMS = 6
+# Candidates from each source, for a list of five. Twice as many save about 0.1 point more.
+_FROM_NGRAMS = (12, 7, 4, 3)
+_FROM_UNIGRAMS = 14
 _FROM_DOCUMENT = 8
 _FROM_FOLLOWERS = 4
 _FROM_PERSONAL = 5
@@ -156,7 +156,8 @@ class Evidence:
         """Folded words that start with the prefix, and whether it may well be misspelled."""
         vocabulary, ngrams, personal = self._model.vocabulary, self._model.ngrams, self._personal
         low, high = vocabulary.span(prefix)
-        words, frequency = ngrams.commonest(low, high, _FROM_UNIGRAMS * breadth, capital)
+        count = breadth * (_FROM_UNIGRAMS if prefix else _BEFORE_A_LETTER * 2)
+        words, frequency = ngrams.commonest(low, high, count, capital)
         if len(words) < high - low:
             for run, count in zip(self._context, _FROM_NGRAMS, strict=True):
                 if run.end:

@@ -17,18 +17,24 @@ _USUAL_COUNT = 5
 # The keys that listing a word now saves, by how many letters it still lacks. Favouring
 # long words saved less: one that is left out will most likely be listed a letter later anyway.
 _WORTH = (0.5, 0.9, 1.0)
-WORTH = np.array(_WORTH)
 # The first entry may be listed again with what follows it, if it and the phrase are this likely.
 _LEADS_A_PHRASE = 0.2
 _LEAST_PHRASE = 0.07
-_PHRASE_WORTH = 0.7
+_PHRASE_WORTH = 0.7  # keys for each further word; these three gave 0.4 point on the tuning texts
 _PAPER_CANDIDATES = 128
+# The ranker knows more than the n-grams do, so the words that it left out count for less.
 _OTHER_WORDS = 0.8
 
 
 def breadth(count: int, spare: int) -> int:
     """How many times the usual number of candidates a list needs."""
     return max(1, (count + spare + 3) // _USUAL_COUNT)
+
+
+def worth(word: str, prefix: str) -> float:
+    """The keys saved by listing a folded word now, if it is the one that is meant."""
+    lacking = len(word) - len(prefix)
+    return _WORTH[lacking if lacking < len(_WORTH) and word.startswith(prefix) else -1]
 
 
 def by_keys_saved(
@@ -43,8 +49,7 @@ def by_keys_saved(
         probability, word = probabilities[place], scored.words[place]
         if len(offers) >= count and probability * _WORTH[-1] <= -offers[count - 1][0]:
             break
-        lacking = len(word) - len(prefix) if word.startswith(prefix) else len(_WORTH)
-        value = probability * _WORTH[min(lacking, len(_WORTH) - 1)]
+        value = probability * worth(word, prefix)
         for spelling, share in mix.spellings(query, scored, place):
             if text := written(spelling):
                 insort(offers, (-value * share, text))
@@ -52,7 +57,7 @@ def by_keys_saved(
         phrase, value = _phrase(query, mix, offers[0][1], -offers[0][0])
         if value > _LEAST_PHRASE and (text := written(phrase)):
             insort(offers, (-value, text))
-    return [text for _, text in offers[:count]]
+    return list(dict.fromkeys([text for _, text in offers[:count]]))  # ß and ss shout alike
 
 
 def _phrase(query: Query, mix: Mix, word: str, value: float) -> tuple[str, float]:
@@ -93,7 +98,6 @@ def next_letters(query: Query, mix: Mix, is_open: Callable[[str], bool]) -> dict
     while low < high:
         start = vocabulary.words[low][: at + 1]
         end = vocabulary.span(start)[1] if len(start) > at else low + 1
-        # The ranker knows more than the n-grams do, so the words that it left out count for less.
         letters[start[at:]] = _OTHER_WORDS * float(rest[low:end].sum()) / total
         low = end
     leading = 1 - sum(letters.values())

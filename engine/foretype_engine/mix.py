@@ -19,6 +19,7 @@ from foretype_engine.text import capitalise
 
 RANKER = SHIPPED / "embedded.ranker"
 _PLACES_KEPT = 16
+_LONGEST_ACRONYM = 4
 
 
 @dataclass(slots=True)
@@ -106,10 +107,10 @@ class Mix:
         return [self.model.vocabulary.words[i] for i in ids], odds
 
     def _marked(self, query: Query, word: str, number: int) -> str:
-        """The word with its capitals, as the user has it, or else the model."""
+        """The word with its capitals, as the user has it unless they shouted, or else the model."""
         if number < 0 or query.document.capitals.get(word):
             seen = query.document.spelling(word)
-            if seen and (number < 0 or not seen.isupper() or len(word) < 5):
+            if seen and (number < 0 or not seen.isupper() or len(word) <= _LONGEST_ACRONYM):
                 return seen
         spelling, share, _ = self.personal.spellings.get(word, ("", 0.0, 0))
         if spelling and (number < 0 or share > 0.5):

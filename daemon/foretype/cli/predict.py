@@ -63,8 +63,8 @@ def serve_command(model: Path | None, language: str | None, engine: str | None) 
 @click.option("--dimensions", type=click.IntRange(1, 4096), default=48, help="Of the LSA space.")
 @click.option(
     "--max-size",
-    type=click.FloatRange(0.1, 4000),
-    default=100.0,
+    type=click.IntRange(1, 4000),
+    default=100,
     show_default=True,
     metavar="MB",
     help="The least useful n-grams are dropped to fit.",
@@ -76,7 +76,7 @@ def train(
     weights: tuple[float, ...],
     order: int,
     dimensions: int,
-    max_size: float,
+    max_size: int,
 ) -> None:
     """Build a model from text files: plain, .gz, .bz2 or .xz, with a paragraph a line."""
     from tqdm import tqdm
@@ -86,7 +86,7 @@ def train(
     if weights and len(weights) != len(texts):
         raise click.UsageError("give one --weight for each TEXT, or none")
     sources = list(map(training.Source, texts, weights or [1.0] * len(texts)))
-    options = training.Options(language, order, dimensions, max_bytes=int(max_size * 1e6))
+    options = training.Options(language, order, dimensions, max_bytes=max_size * 10**6)
     layout = "{desc:<12}{percentage:3.0f}% |{bar}| {elapsed}"
     with tqdm(total=1.001, bar_format=layout, leave=False, delay=0.5, miniters=0) as bar:
 

@@ -53,7 +53,6 @@ class RunLoop:
         self._disk = ThreadPoolExecutor(1, "disk")
         self._tally = Tally(paths.data_folder() / "tally.json")
         self._composer = Composer(settings, layout.load(settings.board.layout))
-        self._focus = Focused(now(), FieldKind.UNKNOWN)
         self._status = Status("on")
         self._reply = Reply(0, Claim())
         self._recorder: Recorder | None = None
@@ -75,14 +74,13 @@ class RunLoop:
             effects = self._composer.handle(event)
         except Exception as error:  # the gate sends on a held key by itself
             faults.report(error)
-            effects = self._start_afresh()
+            effects = self._composer.start_afresh(now())
         if self._recorder:
-            self._recorder.observe(event, effects, self._composer.field.kind)
+            self._recorder.observe(event, effects, self._composer.field)
         for effect in effects:
             self._carry_out(effect)
         self._set_timer()
         if isinstance(event, Focused):
-            self._focus = event
             self._reconfigure()  # a new day may have begun
 
     def status(self) -> Status:
@@ -107,7 +105,7 @@ class RunLoop:
         self._carry_out(replace(self._reply, outputs=(), forward=False))
 
     def start_recording(self, file: Path) -> None:
-        self._recorder = Recorder(file, self._disk.submit, self._focus)
+        self._recorder = Recorder(file, self._disk.submit)
         self._reconfigure()
         self._backend.reread()
 
@@ -220,13 +218,6 @@ class RunLoop:
         self.handle(
             m.Reconfigured(now(), self.settings, self._tally.declined, bool(self._recorder))
         )
-
-    def _start_afresh(self) -> list[m.Effect]:
-        paused = self._status.state == "paused"
-        self._composer = Composer(self.settings, self._composer.access.layouts)
-        self._composer.handle(m.Paused(now(), paused))
-        effects = self._composer.handle(replace(self._focus, time=now()))
-        return [m.ShowPopup(None), *effects]
 
     def _set_timer(self) -> None:
         if self._timer:

@@ -114,6 +114,21 @@ def test_clock_jump_moves_the_scan_one_step():
     assert highlighted(session) == "row 2"
 
 
+def test_board_works_on_while_the_engine_is_stalled():
+    session = run('set board.show true\nlag engine 60000\nboard H\nboard i\nboard "123 #"\nboard 5')
+    assert session.text == "Hi5"
+
+
+def test_late_list_does_not_throw_the_scan_out_of_a_row():
+    session = run('set switches.select Pad1\nlag engine 8000\ntype "he"')
+    while highlighted(session) != "row 4":
+        session.wait(250)
+    session.key("Pad1")
+    while not session.suggestions:
+        session.wait(250)
+    assert session.board.row == 3
+
+
 def test_simulated_user_counts_each_stop_and_press():
     effort = measure(WordList(), ["The"], Settings())
     # "the" is row 1, cell 1, but needs its capital: T, then the list's first, then Enter.

@@ -7,6 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from foretype.composer.messages import Picked
 from foretype.scripts.session import Session
 from foretype.scripts.textbox import TextBox
 from foretype_engine.text import current_word
@@ -14,6 +15,8 @@ from foretype_platform.keys import parse_key, typed
 from word_list import WordList
 
 EDITS = ["BackSpace", "Ctrl+BackSpace", "Delete", "Left", "Right", "Home", "End", "Shift+Left"]
+EDITS += ["Up", "Down", "Ctrl+a", "Ctrl+Left", "Shift+Right"]
+FIELDS = ["prose", "prose", "prose", "line", "secret"]
 
 
 class Typing(RuleBasedStateMachine):
@@ -24,20 +27,24 @@ class Typing(RuleBasedStateMachine):
         self.expected = TextBox(multiline=True)
         self.loose_space = False
         self.before_pick = None
+        self.seen = set()
+        self.is_calm = False
 
     def moved_on(self):
-        self.loose_space, self.before_pick = False, None
+        self.loose_space, self.before_pick, self.is_calm = False, None, False
+        if self.kind == "prose":
+            self.seen.update(self.expected.text.split())
 
-    @rule(text=st.text("helowrmuc  .,3ü", min_size=1, max_size=6))
+    @rule(text=st.text("helowrmuc  .,3ü\n", min_size=1, max_size=6) | st.just("👩‍👧 e\u0301 h"))
     def type(self, text):
         for character in text:
             self.session.type(character)
             if self.loose_space and character == " ":
                 self.loose_space = False
                 continue
-            if self.loose_space and character in ".,":
+            if self.loose_space and character in ".,\n":
                 self.expected.press(parse_key("BackSpace"))
-            self.expected.press(typed(character))
+            self.expected.press(parse_key("Return") if character == "\n" else typed(character))
             self.moved_on()
 
     @rule(chord=st.sampled_from(EDITS))
@@ -52,17 +59,34 @@ class Typing(RuleBasedStateMachine):
         self.expected.move_to(offset)
         self.moved_on()
 
-    @rule(kind=st.sampled_from(["prose", "prose", "line", "secret"]))
+    @rule(text=st.sampled_from(["zz wor", " zz ", "zz " * 1500]))
+    def paste(self, text):
+        self.session.key("Ctrl+v")
+        for box in (self.session.backend.box, self.expected):
+            box.insert(text)
+        self.session.changed()
+        self.moved_on()
+
+    @rule(kind=st.sampled_from(FIELDS))
     def focus(self, kind):
         self.session.focus(kind)
         self.kind, self.expected = kind, TextBox(multiline=kind == "prose")
         self.moved_on()
 
-    @rule(milliseconds=st.sampled_from([1, 30, 60, 500, 5000]))
+    @rule(milliseconds=st.sampled_from([1, 30, 60, 500]))
     def wait(self, milliseconds):
         self.session.wait(milliseconds)
 
-    @rule(field=st.sampled_from([0, 5, 40]), engine=st.sampled_from([0, 5, 40]))
+    @rule()
+    def stop_typing(self):
+        self.session.wait(5000)
+        self.is_calm = True
+        assert self.session.composer.deadline is None
+        if self.session.suggestions:
+            asked = self.session.composer.suggester.lists.current.answer.request.text
+            assert asked == self.expected.surrounding(0).before
+
+    @rule(field=st.sampled_from([0, 5, 40]), engine=st.sampled_from([0, 5, 40, 400]))
     def slow_down(self, field, engine):
         self.session.wait(500)
         self.session.backend.lag, self.session.engine_lag = field, engine
@@ -75,14 +99,16 @@ class Typing(RuleBasedStateMachine):
         picks = len(self.session.effects)
         self.session.key(f"F{slot % len(listed) + 1}")
         assert not self.session.passed(f"F{slot % len(listed) + 1}")
-        if not any(type(each).__name__ == "Picked" for each in self.session.effects[picks:]):
+        if not any(isinstance(each, Picked) for each in self.session.effects[picks:]):
+            assert not self.is_calm
             return  # tremor, or a list for a word that is already finished: nothing may change
         before = box.text[: box.caret]
         stem = before.rstrip("3") if before.endswith("3") else before
         typed_part = len(current_word(stem)) + len(before) - len(stem)
         box.anchor = box.caret - typed_part
-        gap = " " if before[-1:] in (".", ",") else ""
+        gap = " " if before[-1:] in (".", ",", "👧") else ""
         box.insert(gap + word + (" " if self.kind == "prose" else ""))
+        self.moved_on()
         self.loose_space, self.before_pick = self.kind == "prose", old
 
     @precondition(lambda self: self.before_pick)
@@ -99,10 +125,14 @@ class Typing(RuleBasedStateMachine):
         assert self.session.text == self.expected.text
 
     @invariant()
+    def only_words_that_stood_in_prose_and_were_not_pasted_are_learned(self):
+        assert set(self.session.predictor.learned) <= self.seen - {"zz"}
+
+    @invariant()
     def no_key_is_held_up_or_left_down(self):
         gate = self.session.backend.gate
         assert not gate.holding
-        assert not gate._swallowed
+        assert not gate.swallowed
 
     @invariant()
     def secret_field_shows_and_claims_nothing(self):

@@ -7,10 +7,7 @@ import pytest
 from foretype.errors import UserError
 from foretype.scripts.recorder import Recorder
 from foretype.scripts.session import Session
-from foretype_platform.events import FieldKind, Focused
 from word_list import WordList, run
-
-FOCUS = Focused(0, FieldKind.UNKNOWN)
 
 
 @pytest.fixture
@@ -18,11 +15,11 @@ def recording(tmp_path):
     """A session that is being recorded, and a function that ends that and gives the script."""
     file, session = tmp_path / "typed.keys", Session(WordList())
     with ThreadPoolExecutor(1) as disk:
-        recorder, handle = Recorder(file, disk.submit, FOCUS), session.composer.handle
+        recorder, handle = Recorder(file, disk.submit), session.composer.handle
 
         def observed(event):
             effects = handle(event)
-            recorder.observe(event, effects, session.composer.field.kind)
+            recorder.observe(event, effects, session.composer.field)
             return effects
 
         session.composer.handle = observed
@@ -58,9 +55,35 @@ def test_keys_that_the_field_never_echoed_are_not_recorded(recording):
     assert script().splitlines()[1:] == ["focus prose notes", 'type "a"']
 
 
+@pytest.mark.parametrize("ending", ["", "\t", "\n"])
+def test_late_echo_does_not_vouch_for_keys_that_went_elsewhere(recording, ending):
+    session, script = recording
+    session.backend.lag = 30
+    session.type("a")
+    session.backend.forward = lambda key: None
+    session.type(f"\tzz{ending}")
+    session.wait(500)
+    session.focus("secret")
+    assert "z" not in script()
+
+
+def test_fast_typing_into_a_slow_field_is_recorded_whole(recording):
+    session, script = recording
+    session.backend.lag = 200
+    session.type("hex")
+    session.key("BackSpace")
+    session.wait(500)
+    session.type("ab")
+    session.key("Left")
+    session.wait(500)
+    session.type("c")
+    session.wait(500)
+    assert run(script()).text == session.text == "heacb"
+
+
 def test_file_is_private_and_never_overwritten(recording, tmp_path):
     if sys.platform != "win32":
         assert stat.S_IMODE((tmp_path / "typed.keys").stat().st_mode) == 0o600
     with pytest.raises(UserError, match="exists already"):
-        Recorder(tmp_path / "typed.keys", None, FOCUS)
+        Recorder(tmp_path / "typed.keys", None)
     recording[1]()

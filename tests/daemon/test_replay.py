@@ -107,6 +107,15 @@ def test_french_keeps_the_space_before_high_punctuation_and_adds_none_after_elis
     assert run(script, WordList(language="fr")).text == "l' homme ?"
 
 
+def test_french_pick_stands_apart_from_an_opening_guillemet():
+    assert run('type "«"\npick the\ntype "»"', WordList(language="fr")).text == "« the »"
+
+
+@pytest.mark.parametrize(("apart", "text"), [(399, "help "), (401, "help you ")])
+def test_double_click_picks_once(apart, text):
+    assert run(f'set keys.pick F1\ntype "hel"\npick help\nwait {apart}\npick you').text == text
+
+
 @pytest.mark.parametrize(("kind", "offered"), [("prose", True), ("line", False)])
 def test_expansion_of_several_lines_is_offered_only_in_prose(kind, offered):
     session = run(f'focus {kind}\ntype "sig"', WordList({"sig": "Yours,\nA"}))

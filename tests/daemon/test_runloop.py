@@ -10,11 +10,13 @@ import pytest
 
 from foretype import paths, tally
 from foretype.composer.composer import Composer
+from foretype.composer.field import Field
 from foretype.engine_thread import EngineThread
 from foretype.errors import UserError
 from foretype.runloop import RunLoop
-from foretype.settings import Privacy, Settings
-from foretype_platform.events import FieldKind, Focused, Pressed, now
+from foretype.settings import Board, Privacy, Settings
+from foretype.views import CellChosen, EntryClicked
+from foretype_platform.events import Edit, FieldKind, Focused, Pressed, now
 from foretype_platform.keys import typed
 from word_list import WordList
 
@@ -100,6 +102,28 @@ async def test_faults_are_logged_without_the_text_and_typing_goes_on(caplog):
     assert caplog.text.count("report it: KeyError") == 2
     assert secret not in caplog.text
     assert rig.listed[0] == "hello"
+
+
+@on_a_loop
+async def test_board_types_on_after_a_fault(_):
+    rig = Rig(Settings(board=Board(show=True)))
+    await rig.type("hel")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Composer, "_click_entry", lambda *_: 1 / 0)
+        rig.core.handle(EntryClicked(now(), 1, 0))
+    rig.core.handle(CellChosen(now(), 3, 0))
+    (reply,) = rig.backend.calls["reply"][-1]
+    assert (reply.seen, reply.outputs) == (3, (Edit(0, "e"),))
+
+
+@on_a_loop
+async def test_fault_on_the_way_into_a_password_field_leaves_it_secret(_):
+    rig = Rig(Settings())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Field, "leave", lambda _: 1 / 0)
+        rig.core.handle(Focused(now(), FieldKind.SECRET, "browser"))
+    await rig.type("hel")
+    assert rig.listed == []
 
 
 def test_no_uncaught_error_or_library_line_shows_its_text():

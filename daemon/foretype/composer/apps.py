@@ -4,10 +4,10 @@ from foretype.settings import AppRule, Settings
 
 # Code editors and spreadsheets have completion of their own, and need Tab and the F keys.
 _CODE_EDITORS = """
-    android-studio clion code code-insiders code-oss codeblocks codium cursor devenv eclipse emacs
-    geany gnome-builder goland gvim idea idea64 kdevelop neovide netbeans notepad++ nvim-qt
-    phpstorm pycharm pycharm64 qtcreator rider rstudio rubymine spyder sublime_text thonny
-    vscodium webstorm zed
+    android-studio atom clion code code-insiders code-oss codeblocks codium cursor devenv eclipse
+    emacs geany gnome-builder goland gvim idea idea64 kdevelop neovide netbeans notepad++ nvim
+    nvim-qt phpstorm pulsar pycharm pycharm64 qtcreator rider rstudio rubymine spyder sublime_text
+    thonny vim vscode vscodium webstorm zed
 """
 _SPREADSHEETS = "calligrasheets excel gnumeric libreoffice-calc localc scalc"
 _OFF = frozenset(_CODE_EDITORS.split() + _SPREADSHEETS.split())

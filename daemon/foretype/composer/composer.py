@@ -21,6 +21,7 @@ from foretype.composer.messages import (
     Reread,
     ShowBoard,
     ShowPopup,
+    Tick,
 )
 from foretype.composer.narrator import Narrator
 from foretype.composer.prompts import PromptWatch
@@ -61,7 +62,8 @@ class Composer:
         self._popup: Popup | None = None
         self._board: BoardView | None = None
         self._status: Status | None = None
-        self._enter(Focused(0, FieldKind.UNKNOWN))
+        self._focus = Focused(0, FieldKind.UNKNOWN)
+        self._enter()
 
     def handle(self, event: Input) -> list[Effect]:
         self._time = max(self._time, event.time)
@@ -75,6 +77,20 @@ class Composer:
         self._publish(is_awaited=is_awaited, forward=forward)
         effects, self._effects = self._effects, []
         return effects
+
+    def start_afresh(self, time: float) -> list[Effect]:
+        """After a fault, forget the text and the scan.
+
+        What is known of the outside stays: the focus, the pause, password prompts, and the last
+        key's serial, without which the gate would refuse all that the board types.
+        """
+        self.suggester = Suggester()
+        self.access = Access(self.settings, self.access.layouts, self._emit)
+        self._effects = [ShowPopup(None)]
+        self._claim = self._popup = self._status = None
+        self._time = max(self._time, time)
+        self._enter()
+        return self.handle(Tick(time))
 
     def _dispatch(self, event: Input) -> bool:
         """Returns whether a held key goes on to the application."""
@@ -126,20 +142,21 @@ class Composer:
         if click.forget:
             self.writer.forget(shown, click.slot)
         else:
-            self.writer.choose(shown, click.slot, click.time, capital=click.capital)
+            self.writer.click(shown, click.slot, click.time, capital=click.capital)
 
     def _pause(self, paused: bool) -> None:
         if paused != self._paused:
             self._paused = paused
-            self._refocus(replace(self._focus, time=self._time))
+            self._refocus(self._focus)
 
     def _refocus(self, focus: Focused) -> None:
+        self._focus = focus  # first, so that no fault leaves us believing in the old field
         self.field.leave()
         self._hand_over_settled(self.field.learns)
-        self._enter(focus)
+        self._enter()
 
-    def _enter(self, focus: Focused) -> None:
-        self._focus = focus
+    def _enter(self) -> None:
+        focus = replace(self._focus, time=self._time)
         if self._paused:  # as in a secret field, nothing of the keys is kept
             focus = replace(focus, kind=FieldKind.SECRET)
         self.suggester.reset()
@@ -187,12 +204,15 @@ class Composer:
         is_off = self._focus.kind == FieldKind.SECRET or not (self._paused or self.field.is_watched)
         return "" if is_off else self.settings.keys.pause
 
+    def _may_offer(self) -> bool:
+        """The board has a cell for consent, and no popup in which an offer could be seen."""
+        is_unwelcome = self.field.focus.full_screen or self.field.app in self._declined
+        return self.field.wants_consent and not is_unwelcome and not self.access.is_shown
+
     def _publish(self, *, is_awaited: bool, forward: bool) -> None:
         field, time = self.field, self._time
-        may_offer = field.wants_consent and not field.focus.full_screen
-        may_offer &= field.app not in self._declined
         request = self.suggester.update(
-            field, time, may_offer=may_offer, board=self.access.is_shown
+            field, time, may_offer=self._may_offer(), board=self.access.is_shown
         )
         self._effects += self._narrator.update(field, self.suggester.lists.current)
         self.access.update(field, self.suggester, time)
@@ -217,7 +237,8 @@ class Composer:
 
     def _next_deadline(self) -> float | None:
         tracker = self.field.tracker
-        times = [tracker.deadline, self.access.deadline, *self.writer.deadlines()]
+        times = [tracker.deadline, self.suggester.deadline, self.access.deadline]
+        times += self.writer.deadlines()
         times += [] if tracker.ledger.is_empty else [self._idle_at]
         return min((time for time in times if time is not None and time > self._time), default=None)
 

@@ -8,6 +8,7 @@ from foretype_platform.events import Edit, FieldKind, Focused
 from foretype_platform.keys import Key
 
 ENTER = frozenset({"Return", "KP_Enter"})
+_TERMINAL_ENTER = frozenset({"Ctrl+j", "Ctrl+m", "Ctrl+o"})
 
 
 class Field:
@@ -96,7 +97,7 @@ class Field:
             self.apply(Edit(0, key.text), time)
         elif self.composing or key.name.startswith("XF86"):
             pass
-        elif key.name in ENTER:
+        elif key.name in ENTER or (self.kind == FieldKind.UNKNOWN and key.chord in _TERMINAL_ENTER):
             self._enter(key, time)
         elif key.chord in ("BackSpace", "Shift+BackSpace"):
             self.typed_in = True

@@ -15,6 +15,8 @@ from foretype_platform.events import Edit, FieldKind
 CLOSING = ".,;:!?)"
 ENTER_CHORDS = ("Return", "KP_Enter", "Shift+Return")
 _WORD_PART = regex.compile(r"[\p{L}\p{M}\p{N}'’]*")
+_WORD_GOES_ON = regex.compile(r"[\p{L}\p{M}\p{N}]|['’]\p{L}")
+_STANDS_APART = regex.compile(r"[\]}%…\p{So}\p{Emoji_Modifier}\ufe0f]")
 
 
 @dataclass(slots=True, repr=False)
@@ -72,6 +74,11 @@ def is_in_word(character: str) -> bool:
     return bool(WORD.match(character)) or character.isdigit()
 
 
+def continues_word(after: str) -> bool:
+    """Whether the caret, with `after` behind it, is inside a word."""
+    return bool(_WORD_GOES_ON.match(after))
+
+
 def closing_chords(text: str, rules: Rules) -> set[str]:
     """The keys before which the space that a pick added goes away."""
     marks = set(CLOSING + APOSTROPHES + rules.closing_quotes) - set(rules.space_before)
@@ -85,4 +92,9 @@ def _is_quote_open(text: str) -> bool:
 def _needs_space(text: str, rules: Rules) -> bool:
     if text.endswith('"'):
         return not _is_quote_open(text)
-    return bool(text) and text[-1] in CLOSING + rules.closing_quotes
+    if text.endswith("«") and "»" in rules.space_before:
+        return True
+    last = text[-1:]
+    return bool(last) and (
+        last in CLOSING + rules.closing_quotes or bool(_STANDS_APART.match(last))
+    )

@@ -9,6 +9,7 @@ from foretype.composer.edits import is_typable
 from foretype.composer.field import Field
 from foretype.composer.lists import Lists
 from foretype.composer.messages import Predict, Predicted
+from foretype.composer.tracker import OVERDUE_MS
 from foretype_engine.languages import DEFAULT, Rules, rules
 from foretype_engine.suggestion import Suggestion
 from foretype_engine.text import current_word, fold
@@ -23,6 +24,7 @@ class Suggester:
         self.language = DEFAULT
         self.answer: Predicted | None = None
         self._request: Predict | None = None
+        self._asked_at = 0.0
         self._skip: frozenset[str] = frozenset()
         self._muted = False
 
@@ -31,8 +33,9 @@ class Suggester:
         return rules(self.language)
 
     @property
-    def is_waiting(self) -> bool:
-        return self._request is not None and self.answer is None
+    def deadline(self) -> float | None:
+        """Until when the last list may stand in for the answer that we are waiting for."""
+        return self._asked_at + OVERDUE_MS if self._request and not self.answer else None
 
     @property
     def is_fresh(self) -> bool:
@@ -70,8 +73,11 @@ class Suggester:
         request = self._wanted(field, may_offer=may_offer, board=board)
         is_new = request != self._request
         if is_new:
+            if self.deadline is None:
+                self._asked_at = time
             self._request, self.answer = request, None
-        if not request or tracker.foreign or tracker.is_overdue(time):
+        is_stalled = self.deadline is not None and time >= self.deadline
+        if not request or tracker.foreign or tracker.is_overdue(time) or is_stalled:
             self.lists.hide()
         elif self.answer and tracker.confirmed and not self.is_fresh:
             self._show(self.answer, field, time)
@@ -101,7 +107,7 @@ class Suggester:
             asks = field.kind == FieldKind.UNKNOWN and (may_offer or not field.silence)
             return Predict(app=field.app, words=words) if asks and words else None
         word = current_word(tracker.text)
-        if self._muted or tracker.selected or picks.is_in_word(tracker.after[:1]):
+        if self._muted or tracker.selected or picks.continues_word(tracker.after):
             return None
         if not (tracker.text or tracker.anchored):
             return None

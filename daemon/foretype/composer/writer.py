@@ -7,7 +7,7 @@ import regex
 
 from foretype.composer import picks
 from foretype.composer.edits import can_delete
-from foretype.composer.field import Field
+from foretype.composer.field import ENTER, Field
 from foretype.composer.lists import Shown
 from foretype.composer.messages import Consent, Effect, Forget, Picked, Saved, Speak
 from foretype.composer.suggester import Suggester
@@ -21,6 +21,7 @@ Action = Callable[[float], bool | None]
 """Takes the time of the press, and returns True if the application gets the key as well."""
 
 _LAST_WORD = regex.compile(r"(?r)\S+ *")
+_NO_TREMOR: tuple[tuple[str, ...], float] = ((), 0.0)
 
 
 class Writer:
@@ -34,7 +35,8 @@ class Writer:
         self._suggester = suggester
         self._emit = emit
         self._pick: picks.Pick | None = None
-        self._tremor = ("", 0.0)
+        self._tremor = _NO_TREMOR
+        self._last_click = (0, float("-inf"))
 
     @property
     def _keys(self) -> Keys:
@@ -52,9 +54,9 @@ class Writer:
     def bindings(self, time: float) -> dict[str, Action]:
         """Every key that means something to Foretype now. All others are the application's."""
         actions = self._after_pick() | self._on_list(time)
-        chord, until = self._tremor
+        chords, until = self._tremor
         if time < until:
-            actions[chord] = lambda _: None
+            actions |= dict.fromkeys(chords, lambda _: None)
         actions.pop("", None)
         return actions
 
@@ -72,14 +74,15 @@ class Writer:
         if key.chord == self._keys.hide and shown:
             self._suggester.mute()
         drop_passed = scanned or self.field.settings.suggestions.drop_passed_over
-        self._suggester.before_typing(self.field, key.text, drop_passed=drop_passed)
+        text = "\n" if key.name in ENTER else key.text
+        self._suggester.before_typing(self.field, text, drop_passed=drop_passed)
         self.interrupt()
         self.field.press(key, time)
         return True
 
     def interrupt(self) -> None:
         """Whatever comes next is no longer straight after a pick."""
-        self._pick, self._tremor, self.forgetting = None, ("", 0.0), False
+        self._pick, self._tremor, self.forgetting = None, _NO_TREMOR, False
 
     def choose(self, shown: Shown | None, slot: int, time: float, *, capital: bool) -> None:
         if not shown or slot >= max(1, len(shown.suggestions)):
@@ -92,6 +95,13 @@ class Writer:
             word = capitalise(now.text) if capital else now.text
             if self.insert(Suggestion(word, now.replaces), time):
                 self._emit(Picked(word))
+
+    def click(self, shown: Shown | None, slot: int, time: float, *, capital: bool) -> None:
+        """A double click, like a key's tremor, picks once."""
+        last_slot, clicked_at = self._last_click
+        if slot != last_slot or time >= clicked_at + self._keys.tremor_ms:
+            self._last_click = (slot, time)
+            self.choose(shown, slot, time, capital=capital)
 
     def forget(self, shown: Shown | None, slot: int) -> None:
         if shown and slot < len(shown.suggestions):
@@ -165,10 +175,9 @@ class Writer:
         seen = self._suggester.lists.seen_at(time) or shown
         filled = max(1, len(shown.suggestions), len(seen.suggestions))
         for slot, chord in enumerate(keys.pick[:filled]):
-            if chord and not shown.is_offer:
-                shifted = parse_key(f"Shift+{chord}").chord
-                actions[shifted] = partial(self._pick_key, shifted, slot, True)
-            actions[chord] = partial(self._pick_key, chord, slot, False)
+            shifted = parse_key(f"Shift+{chord}").chord if chord and not shown.is_offer else ""
+            actions[shifted] = partial(self._pick_key, (chord, shifted), slot, True)
+            actions[chord] = partial(self._pick_key, (chord, shifted), slot, False)
         if shown.is_offer:
             return actions
         actions[keys.forget] = self._forget_key
@@ -178,12 +187,12 @@ class Writer:
                 actions[keys.hide] = self._hide_key
         completes_at = self._suggester.completes_at(self.field)
         if completes_at is not None and time >= completes_at:
-            actions[keys.complete] = partial(self._pick_key, keys.complete, 0, False)
+            actions[keys.complete] = partial(self._pick_key, (keys.complete,), 0, False)
         return actions
 
-    def _pick_key(self, chord: str, slot: int, capital: bool, time: float) -> None:
+    def _pick_key(self, chords: tuple[str, ...], slot: int, capital: bool, time: float) -> None:
         self.choose(self._suggester.lists.seen_at(time), slot, time, capital=capital)
-        self._tremor = (chord, time + self._keys.tremor_ms)
+        self._tremor = (chords, time + self._keys.tremor_ms)
 
     def _undo_key(self, time: float) -> None:
         self.undo(time)

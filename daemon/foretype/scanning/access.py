@@ -1,6 +1,7 @@
 """Joins the switches, the scanner and the board, or the list where only that is scanned."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 from foretype.composer.field import Field
 from foretype.composer.lists import Shown
@@ -80,8 +81,9 @@ class Access:
             return
         tracker = field.tracker
         is_unechoed = not tracker.confirmed and not tracker.is_overdue(time)
+        is_unanswered = suggester.deadline is not None and time < suggester.deadline
         # The next list is a moment away. Until then, don't move the rows about.
-        if self.buttons and field.suggests and (suggester.is_waiting or is_unechoed):
+        if self.buttons and field.suggests and (is_unanswered or is_unechoed):
             return
         self._fill(field, suggester, time)
         self._announce(field)
@@ -108,7 +110,9 @@ class Access:
             )
         else:
             self.buttons = (_list_buttons(shown),)
-        if _cells(before) == _cells(self.buttons) and shown is self._shown:
+        pairs = zip_longest(_cells(before), _cells(self.buttons))
+        changed = {row for row, (old, new) in enumerate(pairs) if old != new}
+        if not changed and shown is self._shown:
             return
         self._shown, self._announced = shown, None
         scanned = (
@@ -120,7 +124,7 @@ class Access:
         ]
         grid = tuple(filter(None, rows))
         if self.scans:
-            self._scanner.replace(grid, time)
+            self._scanner.replace(grid, changed, time)
         else:
             self._scanner.start(grid, time)
 

@@ -49,10 +49,11 @@ class Scanner:
         self._grid, self._resting = grid, False
         self._scan_rows(time)
 
-    def replace(self, grid: Grid, time: float) -> None:
-        """Take new content, without waking a scan that rests."""
+    def replace(self, grid: Grid, changed_rows: set[int], time: float) -> None:
+        """Take new content, without waking a scan that rests or leaving a row that is the same."""
         self._grid = grid
-        self._scan_rows(time)
+        if not self._in_row or self._stops[0].row in changed_rows:
+            self._scan_rows(time)
 
     def rest(self) -> None:
         self._resting, self._moves_at = True, None

@@ -16,8 +16,6 @@ class ReplayBackend:
         self.time = 0.0
         self.lag = 0.0
         """How long the application takes to tell of a change to its text."""
-        self.received: list[Key] = []
-        """The user's presses that reached the application."""
         self.gate: Gate[Key | None] = Gate(self, self.post)
         self.box = TextBox(multiline=True)
         self._readable = False
@@ -51,7 +49,6 @@ class ReplayBackend:
 
     def forward(self, raw: Key | None) -> None:
         if raw:
-            self.received.append(raw)
             self.box.press(raw)
             self.changed()
 

@@ -1,25 +1,38 @@
 """Writes live typing in prose fields as a timed key script.
 
-A typed step is held back until the field's text has been seen to change. So keys that went to a
-password field before the back end heard of the move are never written.
+A typed step is held back until the field has echoed it. So keys that went to a password field
+before the back end heard of the move are never written.
 """
 
 import json
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
+from foretype.composer.edits import plain
+from foretype.composer.field import Field
 from foretype.composer.messages import Effect, Input, Picked
 from foretype.errors import UserError
-from foretype_platform.events import Clicked, FieldKind, Focused, Pressed, Surrounding
+from foretype_platform.events import Clicked, FieldKind, Pressed, Surrounding
 
 LONGEST_WAIT_MS = 60_000
-ECHO_WITHIN_MS = 2000
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class _Step:
+    """`breaks` is the Tracker's count at the time, and `typed` is what the field must echo."""
+
+    time: float
+    line: str
+    breaks: int
+    typed: str = ""
 
 
 class Recorder:
-    def __init__(self, file: Path, later: Callable[..., Future[None]], focus: Focused) -> None:
+    def __init__(self, file: Path, later: Callable[..., Future[None]]) -> None:
         """`later` runs a call on the disk's thread."""
         try:
             descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
@@ -27,55 +40,59 @@ class Recorder:
             raise UserError(f"{file} exists already. Choose another name, or remove it.") from None
         self._file = os.fdopen(descriptor, "w", encoding="utf-8", buffering=1)
         self._later = later
-        self._focus: Focused | None = focus
-        self._held: list[tuple[float, str]] = []
+        self._field: Field | None = None
+        self._focus_step = ""
+        self._held: list[_Step] = []
+        self._echoed = ""
         self._written_at: float | None = None
-        self._field: tuple[str, str] | None = None
         self._later(self._file.write, "# Recorded by foretype record\n")
 
-    def observe(self, event: Input, effects: Sequence[Effect], kind: FieldKind) -> None:
-        """`effects` are what `event` led to, in a field of this `kind`."""
-        if isinstance(event, Focused):
-            self._focus, self._held, self._field = event, [], None
-        if kind != FieldKind.PROSE:
+    def observe(self, event: Input, effects: Sequence[Effect], field: Field) -> None:
+        """`effects` are what `event` led to, and `field` is as it left it."""
+        if field is not self._field:
+            self._field, self._held, self._echoed = field, [], ""
+            self._focus_step = f"focus prose {_argument(field.app or 'editor')}"
+        if field.kind != FieldKind.PROSE or not field.focus.readable or not field.is_watched:
             self._held = []
-        elif picks := [effect.text for effect in effects if isinstance(effect, Picked)]:
-            self._held.append((event.time, f"pick {_argument(picks[0])}"))
-        elif isinstance(event, Pressed) and event.key.text:
-            self._held.append((event.time, f"type {_quoted(event.key.text)}"))
-        elif isinstance(event, Pressed) and event.key.chord:
-            self._add(event.time, f"key {event.key.chord}")
-        elif isinstance(event, Clicked):
-            self._add(event.time, "click")
-        elif isinstance(event, Surrounding):
-            self._read(event)
+        elif isinstance(event, Surrounding) and field.tracker.confirmed:
+            self._release(plain(event.before + event.after), field.tracker.breaks)
+        elif step := _step(event, effects, field.tracker.breaks):
+            if self._held or step.typed:
+                self._held.append(step)
+            else:
+                self._write(step)
 
     def close(self) -> None:
         self._later(self._file.close).result()
 
-    def _add(self, time: float, step: str) -> None:
-        if self._held:
-            self._held.append((time, step))
-        else:
-            self._write(time, step)
+    def _release(self, text: str, breaks: int) -> None:
+        """Once the Tracker has lost its place, its word no longer covers the keys from before."""
+        if text == self._echoed:
+            return
+        held, self._held, self._echoed = self._held, [], text
+        runs = groupby(held, lambda step: bool(step.typed))
+        is_whole = all(plain("".join(step.typed for step in run)) in text for _, run in runs)
+        if held and (held[0].breaks == breaks or is_whole):
+            for step in held:
+                self._write(step)
 
-    def _read(self, reading: Surrounding) -> None:
-        earlier, self._field = self._field, (reading.before, reading.after)
-        if earlier not in (None, self._field):
-            held, self._held = self._held, []
-            for time, step in held:
-                if reading.time - time <= ECHO_WITHIN_MS:
-                    self._write(time, step)
-
-    def _write(self, time: float, step: str) -> None:
-        lines = []
-        if self._focus:
-            lines.append(f"focus prose {_argument(self._focus.app or 'editor')}")
-            self._focus = None
+    def _write(self, step: _Step) -> None:
+        lines = [self._focus_step] if self._focus_step else []
         if self._written_at is not None:
-            lines.append(f"wait {round(min(max(0, time - self._written_at), LONGEST_WAIT_MS))}")
-        self._written_at = time
-        self._later(self._file.write, "\n".join([*lines, step, ""]))
+            waited = min(max(0, step.time - self._written_at), LONGEST_WAIT_MS)
+            lines.append(f"wait {round(waited)}")
+        self._focus_step, self._written_at = "", step.time
+        self._later(self._file.write, "\n".join([*lines, step.line, ""]))
+
+
+def _step(event: Input, effects: Sequence[Effect], breaks: int) -> _Step | None:
+    if picks := [effect.text for effect in effects if isinstance(effect, Picked)]:
+        return _Step(event.time, f"pick {_argument(picks[0])}", breaks)
+    if isinstance(event, Pressed) and event.key.text:
+        return _Step(event.time, f"type {_quoted(event.key.text)}", breaks, event.key.text)
+    if isinstance(event, Pressed) and event.key.chord:
+        return _Step(event.time, f"key {event.key.chord}", breaks)
+    return _Step(event.time, "click", breaks) if isinstance(event, Clicked) else None
 
 
 def _quoted(text: str) -> str:

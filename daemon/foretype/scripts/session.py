@@ -73,10 +73,11 @@ class Session:
 
     def passed(self, key: str) -> bool | None:
         """Whether the application got the last press of `key`. None if it was never pressed."""
-        return self._passed.get(chords.chord(key))
+        return self._passed.get(_switch_name(key) or chords.chord(key))
 
     def focus(self, kind: str, app: str = "editor", **details: bool) -> None:
         """Move to a new empty field. `details` are `readable`, `in_table` and `full_screen`."""
+        self._modifiers.clear()  # their releases may go elsewhere, as to a lock screen
         focus = Focused(self.time, FieldKind(kind), app, readable=kind in ("prose", "line"))
         self.backend.focus(replace(focus, **details))  # type: ignore[arg-type]
         self.settle()
@@ -134,11 +135,10 @@ class Session:
         self.wait(0)
 
     def _stroke(self, chord: str, *, down: bool) -> None:
-        if modifier := _MODIFIER_KEYS.get(chord.removesuffix("_L").removesuffix("_R")):
+        if modifier := _modifier(chord):
             (self._modifiers.add if down else self._modifiers.discard)(modifier)
-            self.send(chord, None, down=down)
-        elif chord.startswith(("Button", "Pad")) or chord.endswith("_Lock"):
-            self.send(chords.switch(chord), None, down=down)
+        if name := _switch_name(chord):
+            self.send(name, None, down=down)
         else:
             plain = parse_key(chords.chord(chord))
             held = self._modifiers | plain.modifiers
@@ -150,13 +150,12 @@ class Session:
 
     def send(self, name: str, key: Key | None, *, down: bool, written: str = "") -> None:
         """One stroke of the key or button called `name`, which decodes to `key`."""
-        received = len(self.backend.received)
         button = int(name[6:]) if name.startswith("Button") else 0
         self.backend.stroke(name, key, down=down, button=button)
         self.settle()
-        if key and down:
-            passed = len(self.backend.received) > received
-            self._passed |= dict.fromkeys({key.chord, written}, passed)
+        if down:
+            passed = name not in self.backend.gate.swallowed
+            self._passed |= dict.fromkeys({name, written, key.chord if key else ""}, passed)
 
     def _next_time(self) -> float | None:
         times = [self.backend.next_time, self.composer.deadline]
@@ -195,3 +194,14 @@ class Session:
             self.predictor.learn(effect.text, before=effect.before, app=effect.app)
         elif isinstance(effect, m.Forget):
             self.predictor.forget(effect.word)
+
+
+def _modifier(key: str) -> str | None:
+    return _MODIFIER_KEYS.get(key.removesuffix("_L").removesuffix("_R"))
+
+
+def _switch_name(key: str) -> str:
+    """The name of a modifier, a lock or a button, none of which is a chord. Nothing for others."""
+    if _modifier(key):
+        return key
+    return chords.switch(key) if key.startswith(("Button", "Pad")) or key.endswith("_Lock") else ""

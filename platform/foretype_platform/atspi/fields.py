@@ -20,6 +20,9 @@ from foretype_platform.tasks import until_one_ends
 RETRY_SECONDS = (0.2, 0.5, 1, 2, 4, 8)
 BLUR_SECONDS = 0.05  # between two paragraphs of a document, nothing has the focus for a moment
 SAME_MOMENT_MS = 300
+# A terminal that prints by itself would be read without end. After this many signals we wait to be
+# asked, as we are at the next key.
+MOST_UNASKED = 500
 
 _LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
 _EVENTS = (
@@ -58,6 +61,7 @@ class Fields:
         self._app = ""
         self._told: tuple[object, Focused] | None = None
         self._focus_changed = self._text_changed = self._search = False
+        self._unasked = 0
         self._work = asyncio.Event()
         self._nudge = asyncio.Event()
         self._waking: set[asyncio.Task[None]] = set()
@@ -79,8 +83,8 @@ class Fields:
         self.reread()
 
     def reread(self) -> None:
-        self._text_changed = True
-        self._work.set()
+        self._unasked = 0
+        self._text_signalled()
 
     async def run(self) -> None:
         """Never ends. With no accessibility bus, every field is unknown."""
@@ -129,9 +133,15 @@ class Fields:
             case "Deactivate", _ if is_ours:
                 self._look_for_focus()
             case (("TextCaretMoved" | "TextSelectionChanged"), _) if is_ours:
-                self.reread()
+                self._text_signalled()
             case "TextChanged", _ if self._reader and source in (target, self._reader.holder):
-                self.reread()
+                self._text_signalled()
+
+    def _text_signalled(self) -> None:
+        self._unasked += bool(self._found and self._found.kind is FieldKind.UNKNOWN)
+        if self._unasked <= MOST_UNASKED:
+            self._text_changed = True
+            self._work.set()
 
     def _look_for_focus(self, *, search: bool = False) -> None:
         self._focus_changed = True
@@ -150,7 +160,7 @@ class Fields:
                     await self._read()
 
     async def _find_field(self, bus: dbus.Bus) -> None:
-        self._focus_changed, found = False, None
+        self._focus_changed, self._unasked, found = False, 0, None
         try:
             found = await self._describe(bus)
             if not found and not self._focus_changed:

@@ -1,21 +1,7 @@
 """What every back end must do, seen from the keyboard and the application."""
 
 from waiting import wait_for
-
-
-def write(desk, text):
-    desk.keys(*text)
-
-
-def holds(desk, text):
-    wait_for(desk.text, text, desk.seconds)
-
-
-def offered(desk, prefix, first):
-    """Type `prefix`, and wait for the list that was made for all of it."""
-    write(desk, prefix)
-    wanted = ([first], len(prefix.split()[-1]))
-    wait_for(lambda: (desk.listed[:1], desk.typed), wanted, desk.seconds)
+from writing import holds, offered, write
 
 
 def test_ordinary_keys_arrive_while_the_list_shows(desk):

@@ -72,11 +72,14 @@ def run_whole():
     from foretype.runloop import RunLoop
     from foretype.ui.app import QtDesktop
     from foretype.views import Painted
+    from foretype_platform.events import Surrounding
 
     def handle(self, event, real=RunLoop.handle):
         real(self, event)
         if isinstance(event, Painted):
             tell(painted=event)
+        elif isinstance(event, Surrounding):
+            tell(read_at=event.time)
 
     RunLoop.handle = handle
 

@@ -69,4 +69,4 @@ class Seat:
         return self.offered(word, len(text.split()[-1]))
 
     def settle(self):
-        self.rig.settle([self.key_process])
+        self.rig.settle([self.daemon.process.pid, self.key_process])

@@ -116,6 +116,10 @@ def windows_of(process):
     return found
 
 
+def tray_icons():
+    return windows_of(focus.process_of(user32.GetDesktopWindow()))
+
+
 def control(method, *args):
     try:
         return client.call(method, *args)

@@ -48,6 +48,14 @@ class Desk:
     def foretype(self, *arguments):
         return self.run(self.folder / "bin/foretype.exe", *arguments)
 
+    def start(self):
+        if not self.status():
+            wait_for(self.agent.tray_icons, [])
+            self.foretype("start")
+        wait_for(self.agent.tray_icons)  # Wine gives a new icon the focus
+        self.go_to("line", "line")
+        self.go_to("notepad")
+
     def go_to(self, name, kind="prose"):
         self.field = name
         self.agent.set_text(name, "")
@@ -95,19 +103,15 @@ def installed(wine, agent):
 def desk(installed):
     if not installed.folder.exists():
         installed.install()
-    if not installed.status():
-        installed.foretype("start")
-    installed.go_to("line", "line")
-    installed.go_to("notepad")
+    installed.start()
     return installed
 
 
 def test_pick_completes_a_word_in_notepad(desk):
     desk.start_a_word()
-    left, top, *_ = desk.agent.box_of("notepad")
-    ((popup_left, popup_top, *_),) = desk.windows()
-    assert 0 <= popup_left - left < 200
-    assert 10 < popup_top - top < 40
+    ((left, top, right, _),), (_, field_top, *_) = desk.windows(), desk.agent.box_of("notepad")
+    assert left < 130 < right  # the caret, after 18 letters
+    assert 10 < top - field_top < 40
     desk.keys("key", "F1")
     desk.holds("It is unfortunately ")
     desk.type(".")
@@ -140,8 +144,7 @@ def test_switches_scan_the_list_and_pick(desk, switch, press):
     desk.foretype("quit")
     (desk.home / "config.toml").write_text(SETTINGS + scanning + "ignore_repeats_ms = 0\n")
     try:
-        desk.foretype("start")
-        desk.go_to("notepad")
+        desk.start()
         desk.start_a_word()
         desk.keys("mousemove", "400", "400", "key", "F8", *press)
         desk.holds("It is unfortunately ")

@@ -1,4 +1,4 @@
-"""The engine's, the Composer's and the control channel's own tests, run by Windows' Python."""
+"""The other parts' own tests, run by Windows' Python."""
 
 import pytest
 
@@ -18,6 +18,7 @@ SUITES = {
         "daemon/test_replay.py",
     ],
     "control": ["daemon/test_control.py"],
+    "tray": ["ui/test_tray_windows.py"],
 }
 
 

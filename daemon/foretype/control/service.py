@@ -5,10 +5,12 @@ import dataclasses
 import os
 from collections.abc import Awaitable, Hashable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from foretype.errors import UserError
-from foretype.views import Status
+
+if TYPE_CHECKING:  # `foretype status` imports this module, and the views would slow it by a fifth
+    from foretype.views import Status
 
 MAX_TEXT_BYTES = 1 << 20
 MAX_SUGGESTIONS = 50
@@ -17,7 +19,7 @@ MAX_SUGGESTIONS = 50
 class Controlled(Protocol):
     """Called on the daemon's asyncio loop. Raises UserError for a request that can't be met."""
 
-    def status(self) -> Status: ...
+    def status(self) -> "Status": ...
 
     def set_paused(self, paused: bool) -> None: ...
 

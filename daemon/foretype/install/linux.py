@@ -60,7 +60,9 @@ def integrate(checkout: Path) -> None:
     if supervised:
         _put(files / systemd.UNIT, UNIT)
         if not (systemd.systemctl("daemon-reload") and systemd.systemctl("enable", systemd.UNIT)):
-            say(f"systemd would not enable {UNIT}, so Foretype will start without it.")
+            say(f"systemd would not enable {UNIT}, so only the autostart entry starts it.")
+        if not has_desktop():  # an upgrade over SSH must not leave the old code running
+            systemd.systemctl("try-restart", systemd.UNIT)
     if desktop.is_wayland() and _needs_udev_rule():
         offer_udev_rule()
     if str(COMMAND.parent) not in os.get_exec_path():

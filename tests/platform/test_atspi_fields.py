@@ -41,3 +41,11 @@ async def readings_of_a_busy_field(kind, changes):
 @pytest.mark.parametrize(("kind", "unasked"), [(FieldKind.UNKNOWN, 500), (FieldKind.PROSE, 800)])
 def test_terminal_that_prints_without_end_is_read_only_when_asked(kind, unasked):
     assert asyncio.run(readings_of_a_busy_field(kind, 800)) == (unasked, 1)
+
+
+def test_document_with_no_paragraph_is_looked_at_again_when_one_gets_the_caret():
+    watcher = fields.Fields(lambda event: None, screen_coordinates=False)
+    watcher._target = fields.Accessible(None, ":1.1", "/document")
+    watcher._found = SimpleNamespace(kind=FieldKind.UNKNOWN)
+    watcher._heard(None, SimpleNamespace(**vars(CHANGE) | {"member": "TextCaretMoved"}))
+    assert watcher._focus_changed

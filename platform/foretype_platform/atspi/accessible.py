@@ -26,6 +26,7 @@ class Role(IntEnum):
     TERMINAL = 60
     PARAGRAPH = 73
     LINK = 88
+    DOCUMENT_SPREADSHEET = 92
     DOCUMENT_TEXT = 94
     DOCUMENT_WEB = 95
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from foretype_platform import dbus
-from foretype_platform.atspi.accessible import PREFIX, REGISTRY, ROOT, Accessible, State
+from foretype_platform.atspi.accessible import PREFIX, REGISTRY, ROOT, Accessible, Role, State
 from foretype_platform.atspi.caret import finder_for
 from foretype_platform.atspi.kinds import Found, Kinds, is_masked
 from foretype_platform.atspi.reader import Reader
@@ -132,10 +132,15 @@ class Fields:
                 self._look_for_focus(search=True)
             case "Deactivate", _ if is_ours:
                 self._look_for_focus()
+            case "TextCaretMoved", _ if is_ours and source != target and self._is_unread():
+                self._look_for_focus()  # a new document may get the focus before it has a paragraph
             case (("TextCaretMoved" | "TextSelectionChanged"), _) if is_ours:
                 self._text_signalled()
             case "TextChanged", _ if self._reader and source in (target, self._reader.holder):
                 self._text_signalled()
+
+    def _is_unread(self) -> bool:
+        return bool(self._found and self._found.kind is FieldKind.UNKNOWN and not self._reader)
 
     def _text_signalled(self) -> None:
         self._unasked += bool(self._found and self._found.kind is FieldKind.UNKNOWN)
@@ -232,6 +237,8 @@ class Fields:
     def _tell(self) -> None:
         window, found = self._window, self._found
         app = window.app or (self._app if found else "")
+        if app == "soffice" and found and Role.DOCUMENT_SPREADSHEET in found.within:
+            app = "libreoffice-calc"  # on the bus, all of LibreOffice has one name
         focus = Focused(0, FieldKind.UNKNOWN, app, full_screen=window.full_screen)
         if self._secret:
             focus = replace(focus, kind=FieldKind.SECRET, reason=self._secret)

@@ -83,21 +83,25 @@ class Corrector:
 
     @cached_property
     def _search(self) -> "_Search":
-        return _Search(self._model)
+        # Most words are plain already, and sharing their strings saves megabytes.
+        vocabulary = self._model.vocabulary
+        words = [""] * vocabulary.first_word + vocabulary.words[vocabulary.first_word :]
+        spellings, ids = self._marked
+        for word, spelling in zip(ids.tolist(), spellings, strict=True):
+            words[word] = spelling
+        return _Search(self._model, words)
 
 
 class _Search:
     """Three ways to look: one slip in a prefix, a prefix's sound, several slips in a word."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, words: list[str]) -> None:
         from rapidfuzz.distance import OSA  # slow to import, and most prefixes don't need it
 
         self._distance = OSA.distance
-        first = model.vocabulary.first_word
-        words = [""] * first + plain("\n".join(model.vocabulary.words[first:])).split("\n")
         self._words = words
         self._priors = priors = model.ngrams.unigrams
-        ids = np.arange(first, len(words), dtype=np.int32)
+        ids = np.arange(model.vocabulary.first_word, len(words), dtype=np.int32)
         self._alphabet = Alphabet(words)
         self._all = Index(self._alphabet, ids, priors)
         self._common = Index(self._alphabet, ids[largest(priors[ids], _COMMON_WORDS)], priors)
@@ -107,8 +111,8 @@ class _Search:
         self._sounds = Sounds(model.language)
         self._spoken = np.sort(ids[largest(priors[ids], _SPOKEN_WORDS)])
         respelled = self._sounds.respell("\n".join([words[i] for i in self._spoken.tolist()]))
-        self._respelled = respelled.split("\n")
         self._outlines = Alphabet(outline(respelled).split("\n"))
+        self._respelled = respelled.split("\n")
         self._by_sound = Index(self._outlines, np.arange(len(self._spoken)), priors[self._spoken])
 
     @cached_property

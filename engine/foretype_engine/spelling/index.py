@@ -18,20 +18,22 @@ WIDTHS = [1 << BITS * (LETTERS - length) for length in range(LETTERS + 1)]
 
 _OTHER = CODES - 1
 _PLANE = 0x10000
+# Words converted at a time. All at once takes 15 MB that the allocator then keeps.
+_CHUNK = 4000
 
 
 class Alphabet:
     """Numbers a list's commonest letters from 1. The rest share the last number."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        points = _code_points(words)
-        counts = np.bincount(points[:: len(words) // 5000 + 1].ravel())
+        counts = np.bincount(_code_points(words[:: len(words) // _CHUNK + 1]).ravel())
         counts[0] = 0
         common = sorted(np.argsort(-counts)[: min(np.count_nonzero(counts), _OTHER - 1)].tolist())
         self.codes = {chr(point): code for code, point in enumerate(common, 1)}
         table = np.full(_PLANE, _OTHER, np.uint8)
         table[[0, *common]] = range(len(common) + 1)
-        self.rows: Array = table.take(points, mode="clip")
+        chunks = (words[start : start + _CHUNK] for start in range(0, len(words), _CHUNK))
+        self.rows: Array = np.vstack([table.take(_code_points(c), mode="clip") for c in chunks])
         """The codes of each word of the list, padded with 0."""
 
     def encode(self, word: str) -> list[int]:

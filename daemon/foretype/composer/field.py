@@ -75,8 +75,8 @@ class Field:
 
     @property
     def _is_writing(self) -> bool:
-        is_open = self._open_at == self.tracker.breaks and not self.is_prompted
-        return self.kind != FieldKind.UNKNOWN or is_open
+        is_open = self._open_at == self.tracker.breaks and " " in self.tracker.text
+        return self.kind != FieldKind.UNKNOWN or (is_open and not self.is_prompted)
 
     def heard_of(self, known: frozenset[str]) -> None:
         """A dictionary word and a space show that this line of an unknown field is writing."""

@@ -10,8 +10,10 @@ _ASKS = regex.compile(
     r"""(?x) (?<![\w.-])
     (sudo(edit)? | su | doas | run0 | pkexec | passwd | login | kinit | newgrp | chsh
     | ssh(-[\w-]+)? | sshfs | scp | sftp | ftp | telnet | mosh | rsync | git | svn
-    | gpg2? | pass | openssl | age | cryptsetup | keytool | ansible[\w-]* | vault | runas
-    | mysql\w* | mariadb | psql | pg_\w+ | mongo\w* | smbclient | mount[\w.]* | unzip | 7z)
+    | gpg2? | openssl | cryptsetup | keytool | ansible[\w-]* | runas
+    | mysql\w* | mariadb | psql | pg_\w+ | mongo\w* | smbclient | unzip | 7z
+    # These are everyday words too, so they count only where a command can start.
+    | (?<= (^ | [;&|(`/]) \s* (\w+=\S* \s+)* ) (age | pass | vault | mount(\.\w+)?))
     (?![\w-])"""
 )
 _RECALLS = frozenset({"Up", "KP_Up", "Ctrl+r", "Ctrl+p", "Ctrl+Shift+v", "Shift+Insert"})
@@ -41,8 +43,9 @@ class PromptWatch:
 
     def before_key(self, app: str, line: str, chord: str) -> None:
         """Called before any key that ends a run. A recalled command could be any, so it counts."""
-        trusts_host = line == "yes" and app in self._asking  # ssh asks this first
-        if chord in _RECALLS or "!!" in line or _ASKS.search(line) or trusts_host:
+        # ssh first asks whether to trust the host, and an empty answer brings a prompt back.
+        asks_again = app in self._asking and chord == "Return" and line in ("yes", "")
+        if chord in _RECALLS or "!!" in line or _ASKS.search(line) or asks_again:
             self._about_to_ask.add(app)
 
     def line_ended(self, app: str) -> None:

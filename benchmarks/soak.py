@@ -6,7 +6,6 @@ Needs tests/rigs/x11.sh.
 """
 
 import argparse
-import contextlib
 import sys
 import tempfile
 import time
@@ -15,16 +14,15 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 
 import processes
-from x11_rig import Rig
-from x11_soak import Soak
-from x11_typist import Typist
+from x11_seat import Seat, seated
+from x11_soak import CONFIG, Soak
 
 REPORTS = 10
 KEYS_A_WORD = 5
 
 
-def report(soak: Soak, seconds: float) -> None:
-    pids = (soak.daemon.process.pid, soak.key_process)
+def report(seat: Seat, soak: Soak, seconds: float) -> None:
+    pids = (seat.daemon.process.pid, seat.key_process)
     memory = " + ".join(f"{processes.status(pid, 'VmRSS') / 1024:.1f}" for pid in pids)
     descriptors = " + ".join(str(processes.descriptors(pid)) for pid in pids)
     print(
@@ -41,19 +39,15 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--busy", type=int, default=1, help="processes that only burn CPU")
     options = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Rig(folder) as rig,
-        contextlib.closing(Typist(rig)) as typist,
-    ):
-        soak = Soak(rig, typist, options.seed, options.gap_ms / 1000)
+    with tempfile.TemporaryDirectory() as folder, seated(folder, CONFIG) as seat:
+        soak = Soak(seat, options.seed, options.gap_ms / 1000)
         for _ in range(options.busy):
-            rig.start(sys.executable, "-c", "while True: pass")
+            seat.rig.start(sys.executable, "-c", "while True: pass")
         start = time.monotonic()
         for part in range(1, REPORTS + 1):
             while soak.keys < options.keys * part / REPORTS:
                 soak.step()
-            report(soak, time.monotonic() - start)
+            report(seat, soak, time.monotonic() - start)
         soak.finish()
     print("No character was lost, doubled or reordered.")
 

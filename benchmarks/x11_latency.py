@@ -15,6 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 
 import processes
+from foretype import paths
 from foretype_platform.events import now
 from waiting import wait_for
 from x11_rig import Rig
@@ -24,8 +25,7 @@ TEXT = (
     "thank you for the letter which came this morning and for all the news about your family "
     "we would like to visit them together during the summer if there is enough room in the house "
 )
-GAP_SECONDS = 0.08
-"""150 words a minute."""
+KEYS_A_WORD = 5
 STARTS = 3
 SETTLE_SECONDS, IDLE_SECONDS = 12, 5
 """The daemon saves what it has counted and learned some seconds after the last key."""
@@ -34,6 +34,14 @@ SETTLE_SECONDS, IDLE_SECONDS = 12, 5
 def summary(name: str, times: list[float]) -> None:
     cuts = statistics.quantiles(times, n=100, method="inclusive")
     print(f"{name:28} p50 {cuts[49]:6.1f} ms   p99 {cuts[98]:6.1f} ms   n = {len(times)}")
+
+
+@contextlib.contextmanager
+def cpu_share(name, pids):
+    began, used = time.monotonic(), sum(map(processes.cpu_seconds, pids))
+    yield
+    share = (sum(map(processes.cpu_seconds, pids)) - used) / (time.monotonic() - began)
+    print(f"{name:28} {share:.1%} of a core")
 
 
 def start(rig, engine):
@@ -48,7 +56,7 @@ def start(rig, engine):
     return daemon
 
 
-def time_keys(daemon, typist, count):
+def time_keys(daemon, typist, count, gap):
     changes, echoes, paints, picks = [], [], [], []
     daemon.on_change = changes.append
 
@@ -56,7 +64,7 @@ def time_keys(daemon, typist, count):
         changes.clear()
         began = now()
         typist.keys(chord)
-        time.sleep(GAP_SECONDS)
+        time.sleep(gap)
         wait_for(lambda: any("read_at" in change for change in changes))
         wait_for(lambda: daemon.is_painted or not daemon.popup)
         read = [change["read_at"] - began for change in changes if "read_at" in change]
@@ -80,8 +88,9 @@ def time_keys(daemon, typist, count):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--app", default="mousepad", help="or featherpad, chromium or writer")
-    parser.add_argument("--engine", default="embedded")
+    parser.add_argument("--engine", default="embedded", help="`neural` needs it installed")
     parser.add_argument("--keys", type=int, default=300)
+    parser.add_argument("--wpm", type=float, default=150, help="words a minute")
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -89,16 +98,21 @@ def main() -> None:
         contextlib.closing(Typist(rig)) as typist,
     ):
         rig.configure("")
+        if options.engine == "neural":
+            rig.env["XDG_CACHE_HOME"] = str(paths.cache_folder().parent)
         daemon = start(rig, options.engine)
         rig.open(options.app)
         wait_for(lambda: daemon.field, "prose")
-        time_keys(daemon, typist, options.keys)
         pids = [daemon.process.pid, *processes.children(daemon.process.pid)]
+        processes.wait_until_asleep(*pids)
+        with cpu_share("CPU while typing", pids):
+            time_keys(daemon, typist, options.keys, 60 / KEYS_A_WORD / options.wpm)
         sizes = [processes.status(pid, "VmRSS") * 1024 / 1e6 for pid in pids]
         print(f"{'resident':28} {' + '.join(f'{size:.0f}' for size in sizes)} MB")
         time.sleep(SETTLE_SECONDS)
         before = sum(map(processes.wake_ups, pids))
-        time.sleep(IDLE_SECONDS)
+        with cpu_share("CPU while idle", pids):
+            time.sleep(IDLE_SECONDS)
         woken = sum(map(processes.wake_ups, pids)) - before
         print(f"{'idle, with the list showing':28} {woken} wake-ups in {IDLE_SECONDS} s")
 

@@ -1,6 +1,7 @@
 """What /proc tells of the processes that a test has started."""
 
 import contextlib
+import os
 from pathlib import Path
 
 from waiting import wait_for
@@ -24,6 +25,11 @@ def status(pid, field):
 def wake_ups(pid):
     files = Path(f"/proc/{pid}/task").glob("*/status")
     return sum(_number(file.read_text(), "voluntary_ctxt_switches") for file in files)
+
+
+def cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def descriptors(pid):

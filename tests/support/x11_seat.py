@@ -1,13 +1,28 @@
-"""A user at the X11 rig, with a daemon that has the fixed word list."""
+"""A daemon on the X11 rig, and a person at its keyboard."""
+
+import contextlib
 
 import processes
 from waiting import wait_for
+from x11_rig import Rig
+from x11_typist import Typist
 
-SECONDS = 20
+SECONDS = 30
+WHOLE = ("run", "--engine", "embedded")
+LIGHT = ("x11",)
+"""With the fixed word list and no windows."""
+
+
+@contextlib.contextmanager
+def seated(folder, config="", command=WHOLE):
+    with Rig(folder) as rig, contextlib.closing(Typist(rig)) as typist:
+        seat = Seat(rig, typist, command)
+        seat.begin(config)
+        yield seat
 
 
 class Seat:
-    def __init__(self, rig, typist, command=("x11",)):
+    def __init__(self, rig, typist, command):
         self.rig, self.typist, self.keys = rig, typist, typist.keys
         self.daemon = self.app = self._config = None
         self._command = command
@@ -23,6 +38,20 @@ class Seat:
 
     def find_key_process(self):
         (self.key_process,) = processes.children(self.daemon.process.pid)
+
+    @contextlib.contextmanager
+    def using(self, name, kind="prose", **options):
+        """A new run of the application."""
+        self.app = app = self.rig.open(name, **options)
+        try:
+            self.wait_for_field(kind)
+            yield app
+        finally:
+            app.close()
+
+    def wait_for_field(self, kind):
+        self.settle()
+        wait_for(lambda: self.daemon.field, kind)
 
     def use(self, name, **options):
         """Focus the application, started if need be, with its field emptied."""
@@ -42,7 +71,7 @@ class Seat:
         if self.daemon.status["app"] == "xterm":
             self.keys(*["BackSpace"] * len(self.app.text()))
         else:
-            wait_for(lambda: self.daemon.field, "prose", SECONDS)
+            self.wait_for_field("prose")
             self.keys("Ctrl+a", "Delete")
         self.holds("")
         wait_for(lambda: self.daemon.typed, 0, SECONDS)
@@ -50,18 +79,20 @@ class Seat:
     def holds(self, text):
         wait_for(self.app.text, text, SECONDS)
 
+    def entries(self, typed):
+        """What is on the screen, if it was made for `typed` letters."""
+        popup = self.daemon.popup
+        is_seen = self._command == LIGHT or (self.daemon.is_painted and popup is self.daemon.popup)
+        return [e for e in popup["entries"] if e["typed"] == typed] if popup and is_seen else []
+
     def offered(self, word, typed):
         """Wait for a list with `word`, made for `typed` letters. Gives the key that picks it."""
-
-        def slots():
-            entries = (self.daemon.popup or {}).get("entries", [])
-            return [(entry["text"], entry["typed"]) for entry in entries]
-
-        wait_for(lambda: (word, typed) in slots(), seconds=SECONDS)
-        wait_for(lambda: self._command[0] != "run" or self.daemon.is_painted, seconds=SECONDS)
-        key = f"F{slots().index((word, typed)) + 1}"
+        keys = wait_for(lambda: [e["label"] for e in self.entries(typed) if e["text"] == word])
         self.settle()
-        return key
+        return keys[0]
+
+    def pick(self, text, word):
+        self.keys(self.type_for(text, word))
 
     def type_for(self, text, word):
         """Type `text`, which ends in the start of `word`. Gives the key that picks it."""
@@ -69,4 +100,4 @@ class Seat:
         return self.offered(word, len(text.split()[-1]))
 
     def settle(self):
-        self.rig.settle([self.daemon.process.pid, self.key_process])
+        self.rig.settle([self.key_process])

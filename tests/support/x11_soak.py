@@ -3,7 +3,6 @@
 import random
 import time
 
-import processes
 from waiting import wait_for
 
 # A key that the daemon answers late goes to the editor, so these are keys that it ignores.
@@ -20,14 +19,12 @@ PAGE = 1500
 class Soak:
     """`gap` is the seconds between keys. `step` raises AssertionError at the first wrong text."""
 
-    def __init__(self, rig, typist, seed, gap):
+    def __init__(self, seat, seed, gap):
+        """The seat's daemon must have CONFIG."""
         self.keys = self.picks = self.late = 0
-        self._rig, self._typist, self._gap = rig, typist, gap
+        self._seat, self._typist, self._gap = seat, seat.typist, gap
         self._random = random.Random(seed)
-        rig.configure(CONFIG)
-        self.daemon = rig.daemon("run", "--engine", "embedded")
-        (self.key_process,) = processes.children(self.daemon.process.pid)
-        self._editors = [rig.open("mousepad") for _ in range(2)]
+        self._editors = [seat.rig.open("mousepad") for _ in range(2)]
         self._texts = dict.fromkeys(self._editors, "")
         self._write()
         self._wait_for_field()
@@ -68,7 +65,7 @@ class Soak:
         prefix = self._random.choice(fresh)[: self._random.randint(1, 3)]
         self._roll(prefix)
         entry = self._random.choice(wait_for(lambda: self._listed_for(prefix)))
-        self._rig.settle([self.key_process])
+        self._seat.settle()
         word = entry["text"]
         key, meant, if_late = self._random.choice(
             [
@@ -92,17 +89,14 @@ class Soak:
 
     def _wait_for_field(self):
         """Keys typed before the daemon knows the field get no list."""
-        self._rig.settle([self.key_process, self.daemon.process.pid])
-        wait_for(lambda: self.daemon.field, "prose")
+        self._seat.rig.settle([self._seat.key_process, self._seat.daemon.process.pid])
+        self._seat.wait_for_field("prose")
 
     def _change_layout(self):
         self._typist.set_layout(self._random.choice(LAYOUTS))
 
     def _listed_for(self, prefix):
-        popup = self.daemon.popup
-        if not (popup and self.daemon.is_painted and popup is self.daemon.popup):
-            return []
-        typed = [entry for entry in popup["entries"] if entry["typed"] == len(prefix)]
+        typed = self._seat.entries(len(prefix))
         return [entry for entry in typed if entry["text"].lower().startswith(prefix)]
 
     def _press(self, *chords):

@@ -1,16 +1,12 @@
-import contextlib
-
 import pytest
 
-from x11_rig import Rig
-from x11_seat import Seat
-from x11_typist import Typist
+from x11_seat import LIGHT, seated
 
 
 @pytest.fixture(scope="module")
 def shared_seat(tmp_path_factory):
-    with Rig(tmp_path_factory.mktemp("seat")) as rig, contextlib.closing(Typist(rig)) as typist:
-        yield Seat(rig, typist)
+    with seated(tmp_path_factory.mktemp("seat"), command=LIGHT) as seat:
+        yield seat
 
 
 @pytest.fixture

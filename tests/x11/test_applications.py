@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-import x11_desk
 from foretype.testing import replay
 from waiting import wait_for
+from x11_seat import seated
 
 pytestmark = pytest.mark.x11
 
@@ -24,7 +24,7 @@ APPLICATIONS = [
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
-    with x11_desk.desk(tmp_path_factory.mktemp("apps"), "[keys]\ntremor_ms = 0") as desk:
+    with seated(tmp_path_factory.mktemp("apps"), "[keys]\ntremor_ms = 0") as desk:
         yield desk
 
 
@@ -36,22 +36,22 @@ def holds(app, text):
 @pytest.mark.parametrize(("name", "options"), APPLICATIONS)
 def test_text_comes_out_exactly(desk, name, options):
     with desk.using(name, **options) as app:
-        desk.typist.keys(desk.offered("Thank you very muc", "much"), ".", "Return")
+        desk.typist.keys(desk.type_for("Thank you very muc", "much"), ".", "Return")
         holds(app, "Thank you very much.\n")
         desk.pick("See you in londo", "London")
         holds(app, "Thank you very much.\nSee you in London ")
         desk.typist.keys("F6")
         holds(app, "Thank you very much.\nSee you in londo")
-        desk.typist.keys(desk.offered("n tomorr", "tomorrow"), *"or mp3")
+        desk.typist.keys(desk.type_for("n tomorr", "tomorrow"), *"or mp3")
         holds(app, "Thank you very much.\nSee you in london tomorrow or mp3")
 
 
 @pytest.mark.parametrize(("name", "options"), APPLICATIONS)
 def test_caret_follows_the_text_down_and_along(desk, name, options):
     with desk.using(name, **options):
-        desk.offered("Dear frien", "friend")
+        desk.type_for("Dear frien", "friend")
         first = desk.daemon.popup["caret"]
-        desk.offered("d,\nThank you very muc", "much")
+        desk.type_for("d,\nThank you very muc", "much")
         second = desk.daemon.popup["caret"]
         assert second["x"] > first["x"]
         assert 0.8 < (second["y"] - first["y"]) / first["height"] < 1.5
@@ -71,9 +71,11 @@ def test_terminal_gets_suggestions_after_consent(desk):
     with desk.using("xterm", "unknown") as app:
         desk.typist.type("thank you very ")
         wait_for(lambda: desk.daemon.listed, ["suggest in xterm"])
+        wait_for(lambda: desk.daemon.is_painted)
+        desk.settle()
         desk.typist.keys("F1")
         wait_for(lambda: desk.daemon.status["state"], "on")
-        desk.typist.keys(desk.offered("muc", "much"), "!", "Return")
+        desk.typist.keys(desk.type_for("muc", "much"), "!", "Return")
         holds(app, "thank you very much!\n")
     wait_for(lambda: "[apps.xterm]\nsuggest = true" in (desk.rig.home / "config.toml").read_text())
 
@@ -85,29 +87,45 @@ def test_single_line_gets_no_space_and_a_table_keeps_tab(desk):
         holds(app, "Tomorrow")
         desk.typist.keys("Tab")
         desk.wait_for_field("prose")
-        desk.offered("Tomorr", "Tomorrow")
+        desk.type_for("Tomorr", "Tomorrow")
         time.sleep(0.4)  # past the time at which Tab would complete
         desk.typist.keys("Tab")
         desk.wait_for_field("line")
 
 
+def click_first_entry(desk, button):
+    find = ("xdotool", "search", "--onlyvisible", "--name", "Foretype suggestions")
+    popup = wait_for(lambda: desk.rig.run(*find))
+    desk.rig.run("xdotool", "mousemove", "--window", popup, 60, 18, "click", button)
+    desk.rig.run("xdotool", "mousemove", 0, 0)
+
+
+def test_popup_and_its_keys_never_take_the_focus(desk):
+    html = """<textarea autofocus rows=9 cols=60 onblur="value += 'BLUR'"></textarea>"""
+    with desk.using("chromium", html=html) as app:
+        desk.pick("Thank you very muc", "much")
+        assert desk.type_for("tomorr", "tomorrow") == "F1"
+        click_first_entry(desk, button=1)
+        holds(app, "Thank you very much tomorrow ")
+        desk.keys("a")
+        holds(app, "Thank you very much tomorrow a")
+
+
 def test_name_is_learned_and_a_right_click_forgets_it(desk):
     words = lambda: desk.rig.run("foretype", "words", "list")  # noqa: E731
     with desk.using("mousepad"):
-        desk.offered("We met Quillfeather there and we were very happ", "happy")
+        desk.type_for("We met Quillfeather there and we were very happ", "happy")
     wait_for(lambda: "Quillfeather" in words())
     with desk.using("mousepad"):
-        desk.offered("We met Quillf", "Quillfeather")
+        desk.type_for("We met Quillf", "Quillfeather")
         assert desk.daemon.listed[0] == "Quillfeather"
-        find = ("xdotool", "search", "--onlyvisible", "--name", "Foretype suggestions")
-        popup = wait_for(lambda: desk.rig.run(*find))
-        desk.rig.run("xdotool", "mousemove", "--window", popup, 60, 18, "click", 3)
+        click_first_entry(desk, button=3)
         wait_for(lambda: "Quillfeather" not in words())
 
 
 def test_pause_resume_and_a_second_daemon(desk):
     with desk.using("mousepad") as app:
-        desk.offered("Tomorr", "Tomorrow")
+        desk.type_for("Tomorr", "Tomorrow")
         desk.rig.run("foretype", "pause")
         wait_for(lambda: desk.daemon.listed, [])
         assert "paused" in desk.rig.run("foretype", "status")
@@ -123,9 +141,9 @@ def test_recording_replays_to_the_same_text(desk):
     with desk.using("mousepad") as app:
         recorder = desk.rig.start("foretype", "record", file)
         wait_for(lambda: desk.daemon.popup and desk.daemon.popup["recording"])
-        desk.typist.keys(desk.offered("Thank you very muc", "much"), ".")
+        desk.typist.keys(desk.type_for("Thank you very muc", "much"), ".")
         holds(app, "Thank you very much.")
-        desk.offered(" Tomorr", "Tomorrow")
+        desk.type_for(" Tomorr", "Tomorrow")
         recorder.send_signal(signal.SIGINT)
         assert recorder.wait(30) == 0
     assert "pick much" in file.read_text()

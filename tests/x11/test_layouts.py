@@ -8,7 +8,7 @@ pytestmark = pytest.mark.x11
 @pytest.mark.parametrize("layout", [("gb",), ("fr",), ("us", "altgr-intl"), ("us", "dvorak")])
 def test_picks_arrive_exactly_under_any_layout(seat, layout):
     seat.typist.set_layout(*layout)
-    seat.keys(seat.type_for("f", "für"))
+    seat.pick("f", "für")
     seat.keys(seat.type_for("do", "don't"), "?")
     seat.holds("für don't?")
 
@@ -23,11 +23,11 @@ def test_altgr_dead_keys_and_compose_are_read_as_text(seat):
 
 
 def test_layout_change_is_followed(seat):
-    seat.keys(seat.type_for("yo", "you"))
+    seat.pick("yo", "you")
     seat.holds("you ")
     seat.typist.set_layout("de")
-    seat.keys(seat.type_for("ve", "very"))
-    seat.keys(seat.type_for("y", "you"))
+    seat.pick("ve", "very")
+    seat.pick("y", "you")
     seat.holds("you very you ")
 
 
@@ -42,7 +42,7 @@ def test_second_group_is_read_and_typed_and_stays_on(seat):
     seat.keys("Ctrl+Alt+з")
     wait_for(lambda: seat.daemon.status["state"], "on")
     seat.typist.lock_group(0)
-    seat.keys(seat.type_for(" wor", "world"))
+    seat.pick(" wor", "world")
     seat.holds("hello мир world ")
 
 

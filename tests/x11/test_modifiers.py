@@ -42,7 +42,7 @@ def test_caps_lock_that_is_control_is_honoured(seat):
     seat.typist.send(caps, True)
     seat.keys("BackSpace")
     seat.typist.send(caps, False)
-    seat.keys(seat.type_for("wor", "world"))
+    seat.pick("wor", "world")
     seat.holds("one world ")
 
 
@@ -59,7 +59,7 @@ def test_release_lost_to_a_screen_lock_leaves_suggestions_working(seat):
     seat.typist.up("Super_L")
     seat.rig.end(lock)
     wait_for(lambda: seat.daemon.field, "prose")
-    seat.keys(seat.type_for("hel", "hello"))
+    seat.pick("hel", "hello")
     seat.holds("hello ")
 
 
@@ -105,7 +105,7 @@ def test_slow_keys_leave_the_pick_whole(seat):
         seat.holds("hello ")
         seat.typist.up(pick)
         seat.keys("x")
-    seat.keys(seat.type_for("wor", "world"))
+    seat.pick("wor", "world")
     seat.holds("hello world ")
 
 
@@ -131,5 +131,5 @@ def test_held_backspace_repeats_and_the_text_is_read_again(seat):
     seat.typist.down("BackSpace")
     seat.holds("")
     seat.typist.up("BackSpace")
-    seat.keys(seat.type_for("wor", "world"))
+    seat.pick("wor", "world")
     seat.holds("world ")

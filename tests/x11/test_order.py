@@ -41,7 +41,7 @@ def test_undo_leaves_accents_and_emoji_before_it_whole(seat):
     seat.keys("Ctrl+v")
     seat.holds(earlier)
     seat.rig.end(owner)
-    seat.keys(seat.type_for("londo", "London"))
+    seat.pick("londo", "London")
     seat.holds(earlier + "London ")
     seat.keys("F6")
     seat.holds(earlier + "londo")
@@ -101,8 +101,8 @@ def test_key_process_that_is_hit_frees_the_keyboard_and_is_replaced(seat, sign):
     seat.holds("help ")
     wait_for(lambda: set(processes.children(seat.daemon.process.pid)) - {first})
     seat.find_key_process()
-    seat.settle()
-    seat.keys(seat.type_for("wor", "world"))
+    seat.rig.settle([seat.key_process, seat.daemon.process.pid])
+    seat.pick("wor", "world")
     seat.holds("help world ")
 
 
@@ -117,5 +117,5 @@ def test_suggestions_return_after_the_accessibility_bus_restarts(seat):
     os.kill(accessibility_bus, signal.SIGKILL)
     wait_for(lambda: not processes.is_alive(launcher))
     seat.use("mousepad")
-    seat.keys(seat.type_for("hel", "hello"))
+    seat.pick("hel", "hello")
     seat.holds("hello ")

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-import x11_desk
 from waiting import wait_for
+from x11_seat import seated
 
 pytestmark = pytest.mark.x11
 
@@ -39,10 +39,10 @@ EVERYTHING_ON = "".join(
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
-    with x11_desk.desk(tmp_path_factory.mktemp("secrets"), EVERYTHING_ON) as desk:
+    with seated(tmp_path_factory.mktemp("secrets"), EVERYTHING_ON) as desk:
         yield desk
         with desk.using("mousepad"):
-            desk.offered("We met Quillfeather there and we were very happ", "happy")
+            desk.type_for("We met Quillfeather there and we were very happ", "happy")
         desk.rig.run("foretype", "quit")
         assert desk.daemon.process.wait(30) == 0
         files = [desk.rig.log, *(file for file in desk.rig.home.rglob("*") if file.is_file())]
@@ -70,7 +70,7 @@ def test_masked_entry(desk, program):
 
 def test_browser_field_that_takes_the_focus_by_itself_and_is_then_revealed(desk):
     with desk.using("chromium", html=PAGE):
-        desk.offered("Tomorr", "Tomorrow")
+        desk.type_for("Tomorr", "Tomorrow")
         desk.typist.type(f"ow go{PASSWORD} {PASSWORD[:12]}")
         desk.wait_for_field("secret")
         desk.typist.keys("Escape")
@@ -95,12 +95,12 @@ def test_terminal_prompt_after_sudo(desk):
         desk.typist.type("sudo ls\n")
         wait_for(app.text, "sudo ls\n")
         type_password(desk)
-        desk.offered("\nthank you very muc", "much")
+        desk.type_for("\nthank you very muc", "much")
 
 
 def test_screen_locker(desk):
     with desk.using("mousepad") as app:
-        desk.offered("Tomorr", "Tomorrow")
+        desk.type_for("Tomorr", "Tomorrow")
         locker = desk.rig.start("i3lock", "--nofork")
         desk.wait_for_field("secret")
         type_password(desk)

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-import x11_desk
 from waiting import wait_for
+from x11_seat import seated
 
 pytestmark = pytest.mark.switch
 
@@ -58,7 +58,7 @@ class Person:
 
 @pytest.mark.parametrize("config", [ONE, TWO], ids=["one", "two"])
 def test_switches_write_and_correct_a_sentence(tmp_path, config):
-    with x11_desk.desk(tmp_path, config) as desk, desk.using("mousepad") as app:
+    with seated(tmp_path, config) as desk, desk.using("mousepad") as app:
         if config == ONE:
             person = Person(desk, app, lambda: desk.typist.keys("space"))
         else:

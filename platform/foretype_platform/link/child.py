@@ -33,6 +33,8 @@ class Daemon:
     def __init__(self) -> None:
         self._inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._pipe = sys.stdout.buffer
+        sys.stdout = sys.stderr  # python-xlib prints its warnings
         self._bell, self._ringer = socket.socketpair()
         self._bell.setblocking(False)
         self._writer = threading.Thread(target=self._write, daemon=True)
@@ -105,8 +107,8 @@ class Daemon:
     def _write(self) -> None:
         with contextlib.suppress(OSError):
             while frame := self._outbox.get():
-                sys.stdout.buffer.write(frame)
-                sys.stdout.buffer.flush()
+                self._pipe.write(frame)
+                self._pipe.flush()
 
 
 def serve(main: Callable[[Daemon], None]) -> NoReturn:

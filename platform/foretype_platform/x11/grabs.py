@@ -70,7 +70,7 @@ def _is_button(switch: str) -> bool:
     return switch.startswith("Button") and switch[6:].isdecimal() and 0 < int(switch[6:]) < 256
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=12)
 def _keys_for(claim: Claim, keymap: Keymap) -> Wanted:
     wanted: Wanted = {}
     for key in map(parse_key, claim.chords):

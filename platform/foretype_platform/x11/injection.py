@@ -21,7 +21,7 @@ from typing import Any
 
 from foretype_platform.x11 import wire
 from foretype_platform.x11.grabs import Grabs
-from foretype_platform.x11.layout import Layout
+from foretype_platform.x11.layout import FIRST_CODE, Layout
 from foretype_platform.x11.messages import ActiveWindow
 from foretype_platform.x11.pacing import wait_for_grab, wait_until_idle
 from foretype_platform.x11.server import XTEST_DEVICE, Server
@@ -203,7 +203,13 @@ class Injector:
         device = self._arrivals.device
         down = dict.fromkeys(self._server.keys_down(), device) | self._arrivals.down
         releases = [RawKey(code, False, source) for code, source in down.items()]
-        return [*releases, *(RawKey(code, goes_down, device) for code, goes_down in moves), *held]
+        typed = [RawKey(code, goes_down, device) for code, goes_down in moves]
+        # Alt or Super opens a menu if it goes up with no other key seen since it went down.
+        keymap = self._layout.keymap
+        opens_menu = any(keymap.name(key.code).startswith(("Alt", "Super")) for key in held)
+        blank = [RawKey(FIRST_CODE, goes_down, device) for goes_down in (True, False)]
+        blank *= opens_menu and keymap.is_free(FIRST_CODE) and self._layout.marker != FIRST_CODE
+        return [*blank, *releases, *typed, *held, *blank]
 
     def _fake_ours(self, keys: list[RawKey]) -> None:
         for key in keys:

@@ -1,12 +1,12 @@
 """What every back end must do, seen from the keyboard and the application."""
 
 from waiting import wait_for
-from writing import holds, offered, write
+from writing import holds, offered
 
 
 def test_ordinary_keys_arrive_while_the_list_shows(desk):
     offered(desk, "m", "much")
-    write(desk, "p3, Yes!")
+    desk.keys(*"p3, Yes!")
     holds(desk, "mp3, Yes!")
 
 
@@ -107,7 +107,7 @@ def test_killed_daemon_leaves_the_keyboard_working(desk):
     desk.keys("F1")
     holds(desk, "hello ")
     desk.kill()
-    write(desk, ". a")
+    desk.keys(*". a")
     holds(desk, "hello . a")
 
 

@@ -21,6 +21,7 @@ VERSION = 1
 _MAGIC = b"FORETYPE"
 _START = struct.Struct("<8sIII")
 _ALIGNMENT = 64
+_PIECE = 1 << 16
 
 
 def write(path: Path, facts: Mapping[str, Any], arrays: Arrays) -> None:
@@ -51,6 +52,10 @@ def read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
             start = file.read(_START.size)
             if len(start) < _START.size or not start.startswith(_MAGIC):
                 raise EngineError(f"{path}: not a Foretype model; `foretype train` makes one")
+            found = 0
+            # Read rather than mapped, so that the parts that are never used take no memory.
+            while piece := file.read(_PIECE):
+                found = zlib.crc32(piece, found)
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
         raise EngineError(f"{path}: can't open the model: {error.strerror}") from None
@@ -60,7 +65,7 @@ def read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
             f"{path}: model format {version}, but this Foretype reads {VERSION}; train it again"
         )
     damaged = EngineError(f"{path}: the model is damaged or cut short")
-    if zlib.crc32(memoryview(data)[_START.size :]) != checksum:
+    if found != checksum:
         raise damaged
     body = _START.size + header_length
     try:

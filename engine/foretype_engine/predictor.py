@@ -96,7 +96,8 @@ class Predictor:
             raise EngineError(f"a list has from 0 to {MAX_SUGGESTIONS} suggestions")
         query, language = self._query(text, app)
         offers = []
-        if count and len(query.prefix) <= MAX_WORD:
+        # No word begins straight after a digit: a pick would be glued to `mp3`.
+        if count and len(query.prefix) <= MAX_WORD and not query.before[-1:].isdigit():
             offers = self._offers(query, language, count, skip, wait)
         suggestions = [Suggestion(offer, len(query.typed)) for offer in offers]
         expansion = self._abbreviations.expand(text, multiline=multiline)

@@ -200,8 +200,7 @@ class Router:
             return False
         if source.virtual:
             print(f"{source.name} is left alone: its maker grabs our output", file=sys.stderr)
-            source.ignored = True
-            source.follow_wish()
+            source.leave_alone()
             self.outbox.put(twin.fd, code, DOWN)
             self.outbox.put(twin.fd, code, UP)
         else:

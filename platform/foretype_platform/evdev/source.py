@@ -57,7 +57,7 @@ class Source:
         self.twin: Twin | None = None
         self.grabbed = False
         self.gone = False
-        self.ignored = False
+        self._ignored = False
         self.down: set[int] = set()
         self._device, self._listener = device, listener
         self._making_twin: asyncio.Task[None] | None = None
@@ -97,7 +97,7 @@ class Source:
 
     def follow_wish(self) -> None:
         """Grab or let go, as the listener wants. A grab waits for a twin and for all keys up."""
-        wanted = not (self.gone or self.ignored) and self._listener.wants(self)
+        wanted = not (self.gone or self._ignored) and self._listener.wants(self)
         if wanted and not self.twin:
             if not self._making_twin or self._making_twin.done():
                 self._making_twin = asyncio.create_task(self._make_twin())
@@ -108,6 +108,13 @@ class Source:
             self.grabbed = False
             with contextlib.suppress(OSError):
                 self._device.ungrab()
+
+    def leave_alone(self) -> None:
+        """Let go for good. Its keys are marked as up first, or it could not press them again."""
+        self._ignored = True
+        with contextlib.suppress(OSError):
+            write_events(self._device.fd, [*((ecodes.EV_KEY, code, UP) for code in self.down), SYN])
+        self.follow_wish()
 
     async def _make_twin(self) -> None:
         with contextlib.suppress(OSError):  # unplugged already
@@ -153,7 +160,7 @@ class Source:
             return
         if value != REPEAT:
             self.down ^= {code}
-        if not self.ignored:
+        if not self._ignored:
             self._listener.key(self, code, value)
 
     def _touch(self, value: int) -> None:

@@ -2,7 +2,7 @@
 # Windows CPython and Foretype's Windows libraries, under Wine.
 set -eu
 rig=${XDG_CACHE_HOME:-$HOME/.cache}/foretype-tests/windows
-packages="wine wine64 xvfb xdotool openbox trayer x11-xkb-utils fonts-dejavu-core"
+packages="wine wine64 xvfb xdotool openbox trayer x11-xkb-utils fonts-dejavu-core binutils-mingw-w64-x86-64"
 needed=$(python3 - "$(dirname "$0")/../../pyproject.toml" <<'END'
 import sys, tomllib
 project = tomllib.load(open(sys.argv[1], "rb"))["project"]
@@ -35,6 +35,14 @@ if [ "$(cat "$rig/wheels.txt" 2>/dev/null)" != "$wheels" ]; then
     $pip $(printf '%s\n' $wheels | grep -vE '^(pynput|pystray)')
     $pip --no-deps pynput pystray
     echo "$wheels" >"$rig/wheels.txt"
+fi
+
+# Libraries written in Rust take random bytes from a DLL that Wine 8 lacks. This one passes the call on.
+shim="$rig/python/bcryptprimitives"
+if [ ! -e "$shim.dll" ]; then
+    printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$shim.def"
+    x86_64-w64-mingw32-as -o "$shim.o" </dev/null
+    x86_64-w64-mingw32-ld --shared --entry 0 -o "$shim.dll" "$shim.o" "$shim.def"
 fi
 
 if [ ! -e "$rig/prefix/ready" ]; then

@@ -20,11 +20,13 @@ SUITES = {
     "control": ["daemon/test_control.py"],
     "tray": ["ui/test_tray_windows.py"],
 }
+# Windows has no permission bits, and does not let an open file be deleted.
+NOT_POSIX = "not for_their_owner_alone and not removing_the_folder_under"
 
 
 @pytest.mark.parametrize("suite", SUITES)
 def test_suite_passes_under_wine(wine, suite):
     paths = [rig.on_z(rig.ROOT / "tests" / path) for path in SUITES[suite]]
-    options = ["-q", "--tb=short", "-p", "no:cacheprovider", "-m", "not neural"]
+    options = ["-q", "--tb=short", "-p", "no:cacheprovider", "-m", "not neural", "-k", NOT_POSIX]
     status, output = wine.run(rig.PYTHON, "-m", "pytest", *options, *paths)
     assert status == 0, output

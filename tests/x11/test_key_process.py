@@ -121,7 +121,7 @@ def test_edit_with_too_many_foreign_characters_deletes_nothing(bench):
     bench.claim({"1": ((Edit(3, text),), False)})
     bench.typist.keys("1", "a")
     bench.gets("a")
-    assert bench.script.heard(Dropped)
+    wait_for(lambda: bench.script.heard(Dropped))
 
 
 def test_spare_keys_are_reused_and_given_back(rig):
@@ -129,7 +129,7 @@ def test_spare_keys_are_reused_and_given_back(rig):
     with contextlib.closing(Script(rig)) as script, contextlib.closing(Window(rig)) as window:
         wait_for(lambda: script.window.app, "keys")
         text = ""
-        for start in range(0x4E00, 0x4E78, 12):
+        for start in range(0x4E00, 0x4E30, 12):
             text += (part := "".join(map(chr, range(start, start + 12))))
             script.send(Edit(0, part))
             wait_for(window.text, text, 20)

@@ -51,10 +51,14 @@ def test_two_hundred_long_picks_arrive_whole(rig, bench):
     A pick key that a busy machine answers late is passed on, and leaves `Q1`.
     """
     app, typist, script = bench
-    before = app.text()
     script.set_claim({"1": ((Edit(1, WORD),), False)})
-    for count in range(10, 201, 10):
+    whole = 0
+    for _ in range(20):
+        typist.keys("Ctrl+a", "Delete")  # a terminal keeps its text, and notes Delete as `~`
+        before = wait_for(lambda: [text] if (text := app.text())[-1:] in ("", "~") else None)[0]
         rig.settle([script.pid])
         typist.type("Q1" * 10)
-        wait_for(lambda: app.text().replace("Q1", WORD), before + WORD * count)
-    assert app.text().count(WORD) > 100
+        rig.settle([script.pid])
+        wait_for(lambda: app.text().replace("Q1", WORD), before.replace("Q1", WORD) + WORD * 10)
+        whole += app.text().removeprefix(before).count(WORD)
+    assert whole > 100

@@ -6,7 +6,7 @@ Keys that aren't claimed are only overheard, as raw events, and never wait for u
 from collections.abc import Callable
 from itertools import takewhile
 
-from foretype_platform.events import Dropped, Reply, now
+from foretype_platform.events import Claim, Dropped, Reply, now
 from foretype_platform.gate import UNKNOWN_KEY, Gate, Stroke
 from foretype_platform.keys import Key
 from foretype_platform.x11 import wire
@@ -36,7 +36,7 @@ class Listener:
         self._keyboard = FrozenKeyboard(server, self._layout, self._grabs, self._arrivals)
         self._gate: Gate[Catch | None] = Gate(self._keyboard, send)
         self._told: dict[type, object] = {}
-        self._grabbed = False
+        self._grabbed = self._is_closing = False
         # Until a key has come, the keymap that we have read may not be the one we would type with.
         server.fake(self._layout.marker, False, XTEST_DEVICE)
         self._tell_repertoire()
@@ -53,7 +53,7 @@ class Listener:
 
     def reply(self, reply: Reply) -> None:
         keyboard = self._keyboard
-        keyboard.unguarded = self._grabbed
+        keyboard.unguarded = self._grabbed  # a grab that we have yet to hear of is not meant
         self.catch_up()
         # Once frozen, the gate can be told of every key that the application has got.
         while reply.outputs and not keyboard.frozen and keyboard.freeze():
@@ -68,8 +68,12 @@ class Listener:
         self._settle()
 
     def close(self) -> None:
+        """A key that a grab has caught would be lost with the connection, so none may be left."""
+        self._is_closing, self._gate.claim = True, Claim()
         self._gate.interrupt(now())
         self._settle()
+        self._server.sync()
+        self.catch_up()
         self._layout.give_back()
         self._server.sync()
 
@@ -192,7 +196,8 @@ class Listener:
             self._send(Dropped(now()))
 
     def _regrab(self) -> None:
-        self._grabs.follow(self._gate.claim, self._gate.swallowed, self._layout.keymap)
+        swallowed = () if self._is_closing else self._gate.swallowed
+        self._grabs.follow(self._gate.claim, swallowed, self._layout.keymap)
 
     def _before_next_key(self) -> list[wire.Record]:
         return list(takewhile(lambda r: not isinstance(r, wire.RawKey), self._server.inbox))

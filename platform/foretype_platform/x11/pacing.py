@@ -15,7 +15,9 @@ DELETES_LATE = ("libreoffice", "soffice")
 SWITCHES_WINDOWS = ("Alt+Tab", "Alt+Shift+Tab", "Super+Tab", "Super+Shift+Tab")
 QUIET_PINGS = 3
 PAUSE_SECONDS = 0.005
-LIMIT_SECONDS = 1.0
+IDLE_LIMIT_SECONDS = 2.0
+"""Less than the watchdog allows. A Writer that is this far behind could not take keys anyway."""
+GRAB_LIMIT_SECONDS = 1.0
 
 
 def wait_until_idle(server: Server, window: ActiveWindow) -> None:
@@ -24,7 +26,7 @@ def wait_until_idle(server: Server, window: ActiveWindow) -> None:
     An answer, which goes to the root window, shows only that the keys before it were read. They
     may still be waiting to be run.
     """
-    deadline, quiet = time.monotonic() + LIMIT_SECONDS, 0
+    deadline, quiet = time.monotonic() + IDLE_LIMIT_SECONDS, 0
     target = server.display.create_resource_object("window", window.id)
     protocols, ping = map(server.display.get_atom, ("WM_PROTOCOLS", "_NET_WM_PING"))
     data = (32, [ping, X.CurrentTime, window.id, 0, 0])
@@ -39,7 +41,7 @@ def wait_until_idle(server: Server, window: ActiveWindow) -> None:
 
 def wait_for_grab(server: Server) -> None:
     """A window manager grabs the keyboard on Alt+Tab, and misses a release of Alt before that."""
-    deadline = time.monotonic() + LIMIT_SECONDS
+    deadline = time.monotonic() + GRAB_LIMIT_SECONDS
     while not server.is_grabbed() and time.monotonic() < deadline:
         time.sleep(PAUSE_SECONDS)
 

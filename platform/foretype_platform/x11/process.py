@@ -19,8 +19,13 @@ def main(daemon: Daemon) -> None:
     daemon.ready()
     try:
         while True:
+            for message in daemon.receive():
+                assert isinstance(message, Reply)
+                with daemon.watchdog():
+                    listener.reply(message)
             with daemon.watchdog():
-                _turn(daemon, listener)
+                listener.catch_up()
+                listener.tick()
                 server.display.flush()
                 if server.read():
                     continue
@@ -32,15 +37,6 @@ def main(daemon: Daemon) -> None:
     finally:
         with daemon.watchdog(), contextlib.suppress(ConnectionClosedError):
             listener.close()
-
-
-def _turn(daemon: Daemon, listener: Listener) -> None:
-    listener.catch_up()
-    for message in daemon.receive():
-        assert isinstance(message, Reply)
-        listener.reply(message)
-    listener.catch_up()
-    listener.tick()
 
 
 if __name__ == "__main__":

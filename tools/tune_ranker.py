@@ -25,6 +25,9 @@ from foretype_engine.personal import Personal
 from foretype_engine.text import WORD, fold
 
 SITTINGS = (15_000, 30_000, 50_000)  # characters; one more takes the rest
+# The texts hardly ever repeat themselves, and people do. So this share of a sitting's lines has
+# been learned a few times before it starts.
+HABITS = 0.04
 SMALL_MODELS = (1_000, 15_000, 100_000)  # characters to train on
 SMALL_MODEL_SITTING = 8_000
 KEYWORD_CORPUS = 10_000_000
@@ -39,11 +42,23 @@ def split(documents: Sequence[str], sizes: Sequence[int]) -> list[Sequence[str]]
     return [documents[a:b] for a, b in zip([0, *ends], [*ends, None], strict=True)]
 
 
-def sitting(trained: model.Model, documents: Sequence[str]) -> Iterator[Example]:
+def sitting(
+    trained: model.Model,
+    documents: Sequence[str],
+    window: Document | None = None,
+    *,
+    learn: bool = True,
+    habits: float = 0.0,
+) -> Iterator[Example]:
     """The lists that someone with a new personal store meets while typing the documents."""
-    chance, window = random.Random(0).random, Document()
+    chance = random.Random(0).random
+    window = Document() if window is None else window
     personal = Personal(None, [trained], print)
     engine = mix.Mix(trained, personal)
+    for line in "\n".join(documents).splitlines():
+        if chance() < habits:
+            for _ in range(1 + int(4 * chance())):
+                personal.learn(line)
     for document in documents:
         engine.refresh(personal.refresh())
         for match in WORD.finditer(document):
@@ -52,7 +67,8 @@ def sitting(trained: model.Model, documents: Sequence[str]) -> Iterator[Example]
                     query = window.query(document[: match.start() + letters])
                     if found := example(query, engine.score(query), match[0]):
                         yield found
-        personal.learn(document)
+        if learn:
+            personal.learn(document)
     personal.close()
 
 
@@ -82,8 +98,8 @@ def own_model_sitting(seen: Sequence[str], unseen: Sequence[str]) -> Iterator[Ex
 
 def everyday_sittings(documents: Sequence[str]) -> Iterator[Example]:
     english = model.shipped("en")
-    for part in split(documents, SITTINGS):
-        yield from sitting(english, part)
+    for number, part in enumerate(split(documents, SITTINGS)):
+        yield from sitting(english, part, habits=HABITS if number else 0)
     for size in SMALL_MODELS:
         yield from own_model_sitting(*split(documents, [size, SMALL_MODEL_SITTING])[:2])
 

@@ -53,6 +53,7 @@ def test_first_suggestion_follows_context_and_case(english, text, word, replaces
         ("a/wor", "word"),
         ("", "I"),
         ("A cup.", "I"),
+        ("OK ", "I"),
         ("and then i", "I"),
         ("my favourite colo", "colour"),
         ("my favorite colo", "color"),
@@ -64,8 +65,16 @@ def test_list_holds(english, text, word):
     assert word in texts(english, text)
 
 
-def test_name_is_not_also_offered_in_lower_case(english):
-    assert "london" not in texts(english, "I live in londo", 50)
+@pytest.mark.parametrize(
+    ("text", "word"), [("in londo", "london"), ("in New ", "york"), ("OK ", "i")]
+)
+def test_name_is_not_also_offered_in_lower_case(english, text, word):
+    assert word not in texts(english, text, 50)
+
+
+@pytest.mark.parametrize("text", ["an mp3", "room 12", "an mp3p"])
+def test_nothing_is_offered_straight_after_a_digit(english, text):
+    assert english.suggest(text) == []
 
 
 def test_word_already_typed_is_not_offered(english):
@@ -157,6 +166,13 @@ def test_habitual_phrase_is_offered_whole(learner):
     for _ in range(5):
         learner.learn("Please feed the purple dragon.")
     assert "feed the purple dragon" in texts(learner, "Please fe")
+
+
+def test_sentence_written_three_times_comes_back(learner):
+    for _ in range(3):
+        learner.learn("Please give Zorblat his evening medicine.")
+    assert "Zorblat" in texts(learner, "Please give ")
+    assert texts(learner, "Please give Zorblat his ")[0] == "evening"
 
 
 def test_forgotten_word_is_in_no_suggestion(learner):

@@ -13,8 +13,9 @@ from foretype_platform.x11.wire import Pong
 DELETES_LATE = ("libreoffice", "soffice")
 """These run a Backspace only after all the keys that came with it."""
 SWITCHES_WINDOWS = ("Alt+Tab", "Alt+Shift+Tab", "Super+Tab", "Super+Shift+Tab")
-QUIET_PINGS = 3
-PAUSE_SECONDS = 0.005
+QUIET_PINGS = 4
+PAUSE_SECONDS = 0.012
+"""Together about three frames. With 15 ms in all, about one Backspace in 200 still ran late."""
 IDLE_LIMIT_SECONDS = 2.0
 """Less than the watchdog allows. A Writer that is this far behind could not take keys anyway."""
 GRAB_LIMIT_SECONDS = 1.0

@@ -47,14 +47,14 @@ def _by_desktop() -> tuple[str, str]:
 
 def _on_wayland() -> tuple[str, str]:
     from foretype_platform.evdev import access
-    from foretype_platform.ibus import registration
+    from foretype_platform.ibus import discovery
 
-    if desktop.is_gnome() and registration.is_ibus_installed():
+    if desktop.is_gnome() and discovery.is_ibus_installed():
         return "ibus", "this is GNOME on Wayland, which sends all typing through IBus"
     problem = access.problem()
     if problem is None:
         return "evdev", "this is a Wayland session and the keyboards can be read directly"
-    if registration.bus_address():
+    if discovery.bus_address():
         return "ibus", "this is a Wayland session with IBus running, and evdev is not permitted"
     raise BackendError(
         f"This is a Wayland session, where Foretype needs evdev or IBus. {problem} "

@@ -5,7 +5,7 @@ import pytest
 from foretype_platform.backend import BackendError
 from foretype_platform.choose import choose, decide
 from foretype_platform.evdev import access
-from foretype_platform.ibus import registration
+from foretype_platform.ibus import discovery
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are Linux desktops")
 WAYLAND = {"WAYLAND_DISPLAY": "wayland-0", "DISPLAY": ":0"}
@@ -19,8 +19,8 @@ def desktop(monkeypatch):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
         monkeypatch.setattr(access, "problem", lambda: None if evdev else "Accept the udev rule.")
-        monkeypatch.setattr(registration, "is_ibus_installed", lambda: ibus)
-        monkeypatch.setattr(registration, "bus_address", lambda: "unix:path=x" if ibus else None)
+        monkeypatch.setattr(discovery, "is_ibus_installed", lambda: ibus)
+        monkeypatch.setattr(discovery, "bus_address", lambda: "unix:path=x" if ibus else None)
 
     return describe
 

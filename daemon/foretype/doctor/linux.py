@@ -21,7 +21,7 @@ from foretype.settings import Settings, Speech
 from foretype_platform import dbus
 from foretype_platform.choose import decide
 from foretype_platform.evdev import access
-from foretype_platform.ibus import registration
+from foretype_platform.ibus import discovery
 
 __all__ = ["checks", "has_desktop"]
 
@@ -53,7 +53,7 @@ def _back_end() -> Iterator[Finding]:
     yield Finding("ok", why)
     if name == "x11":
         yield from _x_server()
-    elif name == "ibus" and not registration.bus_address():
+    elif name == "ibus" and not discovery.bus_address():
         yield Finding("broken", "IBus is not running.", "Run `ibus start`, or log in again.")
     for remapper in access.other_remappers():
         text = f"Another program also sends keys, as the device `{remapper}`."

@@ -7,9 +7,9 @@ from typing import cast
 from foretype_platform import desktop
 from foretype_platform.backend import BackendError
 from foretype_platform.events import CaretMoved, Event, Output, Press, Reply, Surrounding
+from foretype_platform.ibus.discovery import is_ibus_installed
 from foretype_platform.ibus.focus import Focus
 from foretype_platform.ibus.messages import Context, ListClicked, ShowList
-from foretype_platform.ibus.registration import is_ibus_installed
 from foretype_platform.ibus.switches import Switches
 from foretype_platform.keys import parse_key
 from foretype_platform.link.parent import KeyProcess

@@ -12,9 +12,9 @@ from foretype_platform import dbus
 from foretype_platform.backend import BackendError
 from foretype_platform.events import Reply, Surrounding
 from foretype_platform.ibus import wire
+from foretype_platform.ibus.discovery import bus_address
 from foretype_platform.ibus.engine import Engine
 from foretype_platform.ibus.messages import ShowList
-from foretype_platform.ibus.registration import bus_address
 from foretype_platform.keyloop import obey, serve_async
 from foretype_platform.link.child import Daemon
 from foretype_platform.tasks import until_one_ends

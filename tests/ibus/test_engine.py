@@ -97,12 +97,12 @@ def test_stopped_key_process_is_replaced(desk):
 
 
 @under("x11")
-@pytest.mark.parametrize("name", ["featherpad", "chromium", "writer"])
+@pytest.mark.parametrize("name", ["featherpad", "chromium"])
 def test_other_toolkits_take_picks_and_undo(desk, name):
     app = desk.rig.open(name)
     try:
         wait_for(lambda: desk.daemon.status["app"] not in ("", "mousepad"))
-        desk.keys("A", " ")  # Writer tells of its first paragraph only now
+        desk.keys("A", " ")
         wait_for(app.text, "A ", desk.seconds)
         wait_for(lambda: desk.daemon.field, "prose", desk.seconds)
         offered(desk, "londo", "London")

@@ -12,7 +12,7 @@ from foretype_platform.evdev.twin import Twin
 from foretype_platform.events import Edit, Output
 from foretype_platform.xkb.decoder import is_modifier
 
-AFTER_BACKSPACE_SECONDS = 0.03
+AFTER_BACKSPACE_SECONDS = 0.05
 """LibreOffice runs a Backspace after any keys that came with it. Not all desktops name the app."""
 
 _LOCK_KEYS = ("Caps_Lock", "Shift_Lock", "Num_Lock", "ISO_Next_Group", "ISO_Prev_Group")

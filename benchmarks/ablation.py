@@ -3,7 +3,8 @@
     python benchmarks/ablation.py TEXT... --tune TUNING_TEXT...
 
 The ranker is tuned afresh for each row, so that the other parts can make up for what is missing.
-Recency is the text before the caret and the personal store. It takes about three minutes of one core.
+Recency is the text before the caret and the personal store.
+It takes about three minutes of one core.
 """
 
 import argparse

@@ -69,7 +69,9 @@ def main() -> None:
         used = time.process_time()
         time.sleep(IDLE)
         print(f"while idle            {(time.process_time() - used) / IDLE:.2%}")
-        print(f"peak resident memory  {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MiB")
+        print(
+            f"peak resident memory  {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MiB"
+        )
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
     python benchmarks/cf_paper.py WIKIPEDIA --out-of-domain TEXT... [--plot FILE]
 
 WIKIPEDIA has a blank line between articles. Its first 1.5 million words are for training, and the
-openings of later articles are the text in domain. It takes under a minute of one core.
+openings of its last articles are the text in domain. It takes under a minute of one core.
 """
 
 import argparse
@@ -92,7 +92,7 @@ def main() -> None:
     articles = read_documents(arguments.wikipedia, None)
     sizes = accumulate(len(article.split()) for article in articles)
     cut = len(list(takewhile(lambda size: size < TRAINING_WORDS, sizes))) + 1
-    later = articles[cut : cut + TEST_ARTICLES]
+    later = articles[cut:][-TEST_ARTICLES:]
     if not later:
         parser.error(f"{arguments.wikipedia} must hold more than {TRAINING_WORDS:,} words")
     domains = {

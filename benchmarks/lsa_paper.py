@@ -3,7 +3,7 @@
     python benchmarks/lsa_paper.py REUTERS [--retention 0.4 2 4 8]
 
 REUTERS is the text of Reuters-21578, with a blank line between articles. Every twentieth article is
-typed, and the rest is for training. All four retentions take about seven minutes of one core.
+typed, and the rest is for training. All four retentions take about ten minutes of one core.
 """
 
 import argparse

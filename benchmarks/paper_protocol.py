@@ -33,7 +33,10 @@ def default_engine(model: Model, articles: Sequence[str]) -> Tally:
 
 
 def add_word(tally: Tally, vocabulary: Vocabulary, word: str, scores: Array) -> None:
-    """Types a word as the `papers` typist would, given the scores of all that share its initial."""
+    """Types a word as the `papers` typist would, given the scores of all that share its initial.
+
+    As in the papers, and unlike in a `Predictor`, a word that is fully typed can still be listed.
+    """
     add_paper_word(tally, len(word), _listed_after(vocabulary, word, scores))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from foretype_engine.model import Model
 from foretype_engine.text import LINE, MARKS, SENTENCE_ENDS
 
-# Tuned on sentences of the four shipped languages that were left out of training.
+# Tried on held-back sentences, where values a few times larger or smaller changed little.
 _CHANGE_AFTER_WORD = 0.002
 _CHANGE_AFTER_SENTENCE = 0.1
 _BORROWED = 0.002  # any language may quote another's word, at this share of its frequency there

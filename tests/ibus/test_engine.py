@@ -97,7 +97,7 @@ def test_stopped_key_process_is_replaced(desk):
 
 
 @under("x11")
-@pytest.mark.parametrize("name", ["featherpad", "chromium"])
+@pytest.mark.parametrize("name", ["featherpad", "chromium", "writer"])
 def test_other_toolkits_take_picks_and_undo(desk, name):
     app = desk.rig.open(name)
     try:

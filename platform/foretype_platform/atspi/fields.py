@@ -133,6 +133,7 @@ class Fields:
             case "Deactivate", _ if is_ours:
                 self._look_for_focus()
             case "TextCaretMoved", _ if is_ours and source != target and self._is_unread():
+                self._target, self._targeted_at = source, now()
                 self._look_for_focus()  # a new document may get the focus before it has a paragraph
             case (("TextCaretMoved" | "TextSelectionChanged"), _) if is_ours:
                 self._text_signalled()
@@ -140,7 +141,7 @@ class Fields:
                 self._text_signalled()
 
     def _is_unread(self) -> bool:
-        return bool(self._found and self._found.kind is FieldKind.UNKNOWN and not self._reader)
+        return not self._found or (self._found.kind is FieldKind.UNKNOWN and not self._reader)
 
     def _text_signalled(self) -> None:
         self._unasked += bool(self._found and self._found.kind is FieldKind.UNKNOWN)

@@ -19,7 +19,7 @@ from foretype_platform.events import Output, now
 from foretype_platform.windows import decoder, focus, inputs
 from foretype_platform.windows.win32 import INPUT
 
-DELETES_LATE, DELETE_SECONDS = "libreoffice", 0.03
+DELETES_LATE, DELETE_SECONDS = "libreoffice", 0.05
 """It runs a Backspace after the keys that came with it, so only there is an edit sent in two."""
 
 

@@ -20,5 +20,7 @@ if [[ " $* " == *" --all "* ]]; then
     for rig in tests/rigs/*.sh; do
         bash "$rig"
     done
+elif ! python -c 'import PySide6.QtWidgets' 2>/dev/null; then
+    bash tests/rigs/ui.sh # even with no screen, Qt needs some system libraries
 fi
 exec pytest "$@"

@@ -6,8 +6,4 @@ packages="libegl1 libgl1 libfontconfig1 libxkbcommon0 libdbus-1-3 fonts-dejavu-c
     speech-dispatcher libspeechd2"
 
 # shellcheck disable=SC2086
-if ! dpkg -s $packages >/dev/null 2>&1; then
-    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-    $sudo apt-get update
-    $sudo apt-get -o DPkg::Lock::Timeout=600 install -y --no-install-recommends $packages
-fi
+"$(dirname "$0")/packages" $packages

@@ -15,11 +15,7 @@ END
 wheels="$needed PySide6-Essentials==6.4.3 colorama pillow six hatchling hypothesis pytest pytest-timeout"
 
 # shellcheck disable=SC2086
-if ! dpkg -s $packages >/dev/null 2>&1; then
-    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-    $sudo apt-get update
-    $sudo apt-get -o DPkg::Lock::Timeout=600 install -y --no-install-recommends $packages
-fi
+"$(dirname "$0")/packages" $packages
 
 if [ ! -e "$rig/python/python.exe" ]; then
     command -v micromamba >/dev/null || { echo "The Wine rig needs micromamba." >&2; exit 1; }

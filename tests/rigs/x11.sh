@@ -7,9 +7,4 @@ packages="xvfb xauth openbox xdotool xinput xclip x11-xkb-utils x11-utils x11-xs
     mousepad featherpad xterm chromium libreoffice-writer libreoffice-gtk3"
 
 # shellcheck disable=SC2086
-if ! dpkg -s $packages >/dev/null 2>&1; then
-    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-    $sudo apt-get update
-    $sudo env DEBIAN_FRONTEND=noninteractive \
-        apt-get -o DPkg::Lock::Timeout=600 install -y --no-install-recommends $packages
-fi
+"$(dirname "$0")/packages" $packages

@@ -30,6 +30,7 @@ class Focus:
         self.context = Context()
         self._report, self._types_anywhere = report, types_anywhere
         self._accessible = self._told = _NOTHING_KNOWN
+        self._accessible_in = 0
         self._text: Surrounding | None = None
         self._caret: Rect | None = None
 
@@ -52,9 +53,10 @@ class Focus:
 
     def from_atspi(self, event: Event) -> None:
         if isinstance(event, Focused):
-            if self._accessible.readable:  # then IBus's text is of the field that is being left
+            # IBus's text is of the field that is being left, unless IBus has moved on already.
+            if self._accessible.readable and self._accessible_in == self.context.id:
                 self._text = None
-            self._accessible = event
+            self._accessible, self._accessible_in = event, self.context.id
             self._announce()
         elif isinstance(event, Surrounding):
             self._tell_text(event)

@@ -13,6 +13,7 @@ from x11_seat import seated
 pytestmark = pytest.mark.x11
 
 RICH = '<div id=a contenteditable style="height: 200px"></div><script>a.focus()</script>'
+CONFIG = '[keys]\ntremor_ms = 0\n[abbreviations]\nBws = "Best wishes,\\nThe team\\nLondon"'
 APPLICATIONS = [
     pytest.param("mousepad", {}, id="gtk"),
     pytest.param("featherpad", {}, id="qt"),
@@ -24,7 +25,7 @@ APPLICATIONS = [
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
-    with seated(tmp_path_factory.mktemp("apps"), "[keys]\ntremor_ms = 0") as desk:
+    with seated(tmp_path_factory.mktemp("apps"), CONFIG) as desk:
         yield desk
 
 
@@ -55,6 +56,17 @@ def test_caret_follows_the_text_down_and_along(desk, name, options):
         second = desk.daemon.popup["caret"]
         assert second["x"] > first["x"]
         assert 0.8 < (second["y"] - first["y"]) / first["height"] < 1.5
+
+
+@pytest.mark.parametrize(("name", "options"), APPLICATIONS)
+def test_spelling_pick_and_expansion_of_several_lines_arrive_exactly(desk, name, options):
+    with desk.using(name, **options) as app:
+        desk.typist.type("That is not enuf")
+        desk.typist.keys(desk.offered("enough", 2), ".")
+        holds(app, "That is not enough.")
+        desk.typist.type(" Bws")
+        desk.typist.keys(desk.offered("Best wishes,\nThe team\nLondon", 1), *"at 5")
+        holds(app, "That is not enough. Best wishes,\nThe team\nLondon at 5")
 
 
 def test_picks_and_undo_are_exact_around_writers_autocorrect(desk):

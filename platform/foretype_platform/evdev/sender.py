@@ -13,7 +13,8 @@ from foretype_platform.events import Edit, Output
 from foretype_platform.xkb.decoder import is_modifier
 
 AFTER_BACKSPACE_SECONDS = 0.05
-"""LibreOffice runs a Backspace after any keys that came with it. Not all desktops name the app."""
+"""LibreOffice runs Backspace and Shift+Enter after any keys that came with them. Not all desktops
+name the application, so all get the pause."""
 
 _LOCK_KEYS = ("Caps_Lock", "Shift_Lock", "Num_Lock", "ISO_Next_Group", "ISO_Prev_Group")
 
@@ -49,13 +50,13 @@ class Sender:
         if taps is None:
             return False
         self._lift()
-        backspace = spell([Edit(1, "")], self.state.layout)
+        late = spell([Edit(1, "\n")], self.state.layout) or []
         for tap, following in pairwise([*taps, ()]):
             for code in tap:
                 self._send(self.typist, code, down=True)
             for code in reversed(tap):
                 self._send(self.typist, code, down=False)
-            if [tap] == backspace and following != tap:
+            if tap in late and following != tap:
                 self._outbox.pause(AFTER_BACKSPACE_SECONDS)
         return True
 

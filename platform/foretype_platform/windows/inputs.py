@@ -8,6 +8,7 @@ assert sys.platform == "win32"
 import ctypes
 import struct
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from foretype_platform.events import Edit, Output
 from foretype_platform.keys import MODIFIERS, parse_key
@@ -62,8 +63,14 @@ def records(outputs: Sequence[Output], layout: int) -> list[INPUT]:
     return result
 
 
-def end_of_deletes(batch: Sequence[INPUT]) -> int:
-    return max((at for at, each in enumerate(batch, 1) if each.ki.wVk == keynames.BACK), default=0)
+def pauses(batch: Sequence[INPUT]) -> list[int]:
+    """Where the last Backspace ends, and each Shift+Enter."""
+    codes, shift = [each.ki.wVk for each in batch], keynames.LEFT_KEYS["Shift"]
+    deleted = [end for end, code in enumerate(codes, 1) if code == keynames.BACK][-1:]
+    broken = [
+        end for end, pair in enumerate(pairwise(codes), 2) if pair == (keynames.RETURN, shift)
+    ]
+    return sorted(deleted + broken)
 
 
 def without_modifiers(batch: list[INPUT], down: Collection[int]) -> list[INPUT]:

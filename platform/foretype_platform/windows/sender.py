@@ -20,7 +20,7 @@ from foretype_platform.windows import decoder, focus, inputs
 from foretype_platform.windows.win32 import INPUT
 
 DELETES_LATE, DELETE_SECONDS = "libreoffice", 0.05
-"""It runs a Backspace after the keys that came with it, so only there is an edit sent in two."""
+"""It runs Backspace and Shift+Enter after the keys that came with them, so it gets parts."""
 
 
 class Sender:
@@ -48,10 +48,11 @@ class Sender:
             batch = inputs.records(outputs, decoder.layout_of(window))
         except ValueError:
             return False
-        if focus.app_of(window).startswith(DELETES_LATE) and (end := inputs.end_of_deletes(batch)):
-            self._put(batch[:end], lift_modifiers=True, pause=DELETE_SECONDS)
-            batch = batch[end:]
-        self._put(batch, lift_modifiers=True)
+        start = 0
+        for end in inputs.pauses(batch) if focus.app_of(window).startswith(DELETES_LATE) else ():
+            self._put(batch[start:end], lift_modifiers=True, pause=DELETE_SECONDS)
+            start = end
+        self._put(batch[start:], lift_modifiers=True)
         return True
 
     def finish(self) -> None:

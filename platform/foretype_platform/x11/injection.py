@@ -14,16 +14,17 @@ Keys are sent as the user's own device. Its keymap is then the one in force, and
 real keyboard ends a press that we copied.
 """
 
+import time
 from collections import deque
 from collections.abc import Callable, Collection
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from foretype_platform.x11 import wire
 from foretype_platform.x11.grabs import Grabs
 from foretype_platform.x11.layout import FIRST_CODE, Layout
 from foretype_platform.x11.messages import ActiveWindow
-from foretype_platform.x11.pacing import wait_for_grab, wait_until_idle
+from foretype_platform.x11.pacing import IDLE_LIMIT_SECONDS, wait_for_grab, wait_until_idle
 from foretype_platform.x11.server import XTEST_DEVICE, Server
 from foretype_platform.x11.spelling import Move
 from foretype_platform.x11.wire import Caught, FocusChanged, Modifiers, RawKey
@@ -83,7 +84,7 @@ class Injector:
         self._grabs = grabs
         self._arrivals = arrivals
         self.slow_window: ActiveWindow | None = None
-        """The focused window, if it needs time after a Backspace."""
+        """The focused window, if it needs time after a Backspace or a line break."""
 
     def send(
         self,
@@ -100,7 +101,7 @@ class Injector:
         server, filters = self._server, self._server.controls()[0] & _FILTERS
         held, others = self._keys_down(swallowed)
         server.switch_controls(filters, on=False)
-        paced = self._with_pause(moves)
+        paced = self._with_pauses(moves)
         taken: list[RawKey] = []
         whole = False
         server.display.grab_server()  # stops programs that type, though not a real keyboard
@@ -115,9 +116,11 @@ class Injector:
         server.lock(state.locked & NUM_LOCK, state.locked_group, unlatch=state.latched)
         server.thaw()
         server.display.ungrab_server()
-        if self.slow_window and whole and paced != moves and self._is_at_marker():
-            wait_until_idle(server, self.slow_window)
-            server.resume()
+        deadline = time.monotonic() + IDLE_LIMIT_SECONDS
+        for _ in range(paced.count((self._layout.marker, True)) if whole else 0):
+            if self.slow_window and self._is_at_marker():
+                wait_until_idle(server, self.slow_window, deadline)
+                server.resume()
         server.lock(state.locked, state.locked_group)
         server.switch_controls(filters, on=True)
         regrab()
@@ -143,14 +146,17 @@ class Injector:
         server.lock(state.locked, state.locked_group)
         server.switch_controls(filters, on=True)
 
-    def _with_pause(self, moves: list[Move]) -> list[Move]:
-        """A marker after the last Backspace stops the queue there too."""
-        keymap, marker = self._layout.keymap, self._layout.marker
-        if self.slow_window:
-            for end in range(len(moves), 0, -1):
-                if keymap.name(moves[end - 1][0]) == "BackSpace":
-                    return [*moves[:end], (marker, True), (marker, False), *moves[end:]]
-        return moves
+    def _with_pauses(self, moves: list[Move]) -> list[Move]:
+        """A marker after the last Backspace, and after each Shift+Enter, stops the queue there."""
+        if not self.slow_window:
+            return moves
+        names, marker = [self._layout.keymap.name(code) for code, _ in moves], self._layout.marker
+        ends = [end for end, name in enumerate(names, 1) if name == "BackSpace"][-1:]
+        ends += [end for end, pair in enumerate(pairwise(names), 2) if _ends_line_break(*pair)]
+        paced = moves.copy()
+        for end in sorted(ends, reverse=True):
+            paced[end:end] = [(marker, True), (marker, False)]
+        return paced
 
     def _keys_down(self, swallowed: Collection[Any]) -> tuple[list[RawKey], list[RawKey]]:
         """The modifiers, and the other keys, that the application takes to be down."""
@@ -236,6 +242,10 @@ class Injector:
         if caught:
             inbox.remove(caught)
         return caught is not None
+
+
+def _ends_line_break(name: str, following: str) -> bool:
+    return name == "Return" and following.startswith("Shift")
 
 
 def _is_before(sequence: int, other: int) -> bool:

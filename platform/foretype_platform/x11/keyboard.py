@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from foretype_platform.events import Output, Press
+from foretype_platform.events import Edit, Output, Press
 from foretype_platform.keys import Key
 from foretype_platform.x11.grabs import Grabs
 from foretype_platform.x11.injection import Arrivals, Injector
 from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import ActiveWindow
-from foretype_platform.x11.pacing import DELETES_LATE, SWITCHES_WINDOWS
+from foretype_platform.x11.pacing import DELETES_LATE, MOST_LINE_BREAKS, SWITCHES_WINDOWS
 from foretype_platform.x11.server import Server
 from foretype_platform.x11.spelling import Move, respell, spell
 from foretype_platform.x11.wire import Caught
@@ -49,6 +49,9 @@ class FrozenKeyboard:
 
     def type(self, outputs: Sequence[Output]) -> bool:
         if not (self.frozen or self.unguarded):
+            return False
+        breaks = sum(each.insert.count("\n") for each in outputs if isinstance(each, Edit))
+        if self._injector.slow_window and breaks > MOST_LINE_BREAKS:
             return False
         moves = spell(outputs, self._layout, self.state.locked_group)
         self._moves = moves or []

@@ -11,23 +11,25 @@ from foretype_platform.x11.server import Server
 from foretype_platform.x11.wire import Pong
 
 DELETES_LATE = ("libreoffice", "soffice")
-"""These run a Backspace only after all the keys that came with it."""
+"""These run a Backspace or Shift+Enter only after all the keys that came with it."""
 SWITCHES_WINDOWS = ("Alt+Tab", "Alt+Shift+Tab", "Super+Tab", "Super+Shift+Tab")
 QUIET_PINGS = 4
 PAUSE_SECONDS = 0.012
 """Together about three frames. With 15 ms in all, about one Backspace in 200 still ran late."""
 IDLE_LIMIT_SECONDS = 2.0
 """Less than the watchdog allows. A Writer that is this far behind could not take keys anyway."""
+MOST_LINE_BREAKS = 20
+"""As many pauses as fit that time."""
 GRAB_LIMIT_SECONDS = 1.0
 
 
-def wait_until_idle(server: Server, window: ActiveWindow) -> None:
+def wait_until_idle(server: Server, window: ActiveWindow, deadline: float) -> None:
     """Until the application has answered several pings in a row and slept after each.
 
     An answer, which goes to the root window, shows only that the keys before it were read. They
     may still be waiting to be run.
     """
-    deadline, quiet = time.monotonic() + IDLE_LIMIT_SECONDS, 0
+    quiet = 0
     target = server.display.create_resource_object("window", window.id)
     protocols, ping = map(server.display.get_atom, ("WM_PROTOCOLS", "_NET_WM_PING"))
     data = (32, [ping, X.CurrentTime, window.id, 0, 0])

@@ -20,6 +20,9 @@ from foretype_platform.tasks import until_one_ends
 RETRY_SECONDS = (0.2, 0.5, 1, 2, 4, 8)
 BLUR_SECONDS = 0.05  # between two paragraphs of a document, nothing has the focus for a moment
 SAME_MOMENT_MS = 300
+SECOND_LOOKS_SECONDS = (0.3, 1, 2.5, 6)
+SILENT_AT_FIRST = ("libreoffice", "soffice")
+"""These may put the focus in a new window's first paragraph without a signal."""
 # A terminal that prints by itself would be read without end. After this many signals we wait to be
 # asked, as we are at the next key.
 MOST_UNASKED = 500
@@ -64,6 +67,7 @@ class Fields:
         self._unasked = 0
         self._work = asyncio.Event()
         self._nudge = asyncio.Event()
+        self._second_looks: list[asyncio.TimerHandle] = []
         self._waking: set[asyncio.Task[None]] = set()
 
     def activate(self, window: Window) -> None:
@@ -74,6 +78,7 @@ class Fields:
             self._found = self._reader = None
             self._look_for_focus(search=True)
             self._nudge.set()
+            self._plan_second_looks()
         self._tell()
 
     def set_secret(self, reason: str) -> None:
@@ -129,6 +134,7 @@ class Fields:
                 task = asyncio.create_task(source.wake())
                 self._waking.add(task)
                 task.add_done_callback(self._waking.discard)
+                self._plan_second_looks()
                 self._look_for_focus(search=True)
             case "Deactivate", _ if is_ours:
                 self._look_for_focus()
@@ -139,6 +145,17 @@ class Fields:
                 self._text_signalled()
             case "TextChanged", _ if self._reader and source in (target, self._reader.holder):
                 self._text_signalled()
+
+    def _plan_second_looks(self) -> None:
+        for timer in self._second_looks:
+            timer.cancel()
+        later = asyncio.get_running_loop().call_later
+        self._second_looks = [later(delay, self._look_again) for delay in SECOND_LOOKS_SECONDS]
+
+    def _look_again(self) -> None:
+        if (self._window.app or self._app).startswith(SILENT_AT_FIRST) and self._is_unread():
+            self._target = None
+            self._look_for_focus(search=True)
 
     def _is_unread(self) -> bool:
         return not self._found or (self._found.kind is FieldKind.UNKNOWN and not self._reader)

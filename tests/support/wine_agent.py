@@ -80,8 +80,8 @@ def set_text(name, text):
     seen.clear()
 
 
-def show_password():
-    user32.SendMessageW(controls["secret"], EM_SETPASSWORDCHAR, 0, 0)
+def show_password(shown=True):
+    user32.SendMessageW(controls["secret"], EM_SETPASSWORDCHAR, 0 if shown else ord("*"), 0)
 
 
 def keys_seen():

@@ -131,7 +131,8 @@ def test_text_that_was_there_is_read_across_lines_and_emoji(desk):
     wait_for(lambda: desk.text()[-12:], "🙂🙂\nso hello ", desk.seconds)
 
 
-def test_password_edit_stays_secret_once_shown(desk):
+def test_password_edit_stays_secret_once_shown(desk, request):
+    request.addfinalizer(lambda: desk.agent.show_password(False))  # later tests use this edit
     desk.open("secret")
     desk.agent.show_password()
     desk.open("prose")

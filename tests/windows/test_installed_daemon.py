@@ -1,7 +1,6 @@
 """Foretype as the installer leaves it, under Wine. xdotool stands in for the keyboard."""
 
 import shutil
-import time
 
 import pytest
 
@@ -60,14 +59,9 @@ class Desk:
     def go_to(self, name, kind="prose"):
         self.field = name
         self.agent.set_text(name, "")
+        self.agent.focus(name)
         app = "notepad" if name == "notepad" else "python"
-
-        def known():
-            self.agent.focus(name)  # again, as Wine may hand it back when the window activates
-            time.sleep(0.2)
-            return self.status()["app"], self.status()["field"]
-
-        wait_for(known, (app, kind))
+        wait_for(lambda: (self.status()["app"], self.status()["field"]), (app, kind))
 
     def status(self):
         return self.agent.control("Status")

@@ -31,8 +31,9 @@ from foretype_platform.x11.wire import Caught, FocusChanged, Modifiers, RawKey
 from foretype_platform.xkb.decoder import is_modifier
 from foretype_platform.xkb.keymap import NUM_LOCK
 
-ATTEMPTS = 12
-"""An attempt takes about a millisecond, and only a key that moves within it spoils it."""
+ATTEMPTS = 64
+"""An attempt takes about a millisecond, and only a key that moves within it spoils it. So this
+outlasts a burst of thirty keys from a device that types faster than that."""
 WAITING_LIMIT = 1 << 16
 _FILTERS = wire.SLOW_KEYS | wire.BOUNCE_KEYS | wire.STICKY_KEYS
 

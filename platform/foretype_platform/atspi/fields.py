@@ -15,14 +15,13 @@ from foretype_platform.atspi.caret import finder_for
 from foretype_platform.atspi.kinds import Found, Kinds, is_masked
 from foretype_platform.atspi.reader import Reader
 from foretype_platform.events import Event, FieldKind, Focused, now
+from foretype_platform.quirks import is_silent_at_first
 from foretype_platform.tasks import until_one_ends
 
 RETRY_SECONDS = (0.2, 0.5, 1, 2, 4, 8)
 BLUR_SECONDS = 0.05  # between two paragraphs of a document, nothing has the focus for a moment
 SAME_MOMENT_MS = 300
 SECOND_LOOKS_SECONDS = (0.3, 1, 2.5, 6)
-SILENT_AT_FIRST = ("libreoffice", "soffice")
-"""These may put the focus in a new window's first paragraph without a signal."""
 # A terminal that prints by itself would be read without end. After this many signals we wait to be
 # asked, as we are at the next key.
 MOST_UNASKED = 500
@@ -153,7 +152,7 @@ class Fields:
         self._second_looks = [later(delay, self._look_again) for delay in SECOND_LOOKS_SECONDS]
 
     def _look_again(self) -> None:
-        if (self._window.app or self._app).startswith(SILENT_AT_FIRST) and self._is_unread():
+        if is_silent_at_first(self._window.app or self._app) and self._is_unread():
             self._target = None
             self._look_for_focus(search=True)
 

@@ -10,11 +10,8 @@ from foretype_platform.evdev.speller import XKB_OFFSET, spell
 from foretype_platform.evdev.state import KeyboardState
 from foretype_platform.evdev.twin import Twin
 from foretype_platform.events import Edit, Output
+from foretype_platform.quirks import LATE_KEY_SECONDS
 from foretype_platform.xkb.decoder import is_modifier
-
-AFTER_BACKSPACE_SECONDS = 0.05
-"""LibreOffice runs Backspace and Shift+Enter after any keys that came with them. Not all desktops
-name the application, so all get the pause."""
 
 _LOCK_KEYS = ("Caps_Lock", "Shift_Lock", "Num_Lock", "ISO_Next_Group", "ISO_Prev_Group")
 
@@ -50,6 +47,7 @@ class Sender:
         if taps is None:
             return False
         self._lift()
+        # Not all desktops name the application, so all get the pause that some need.
         late = spell([Edit(1, "\n")], self.state.layout) or []
         for tap, following in pairwise([*taps, ()]):
             for code in tap:
@@ -57,7 +55,7 @@ class Sender:
             for code in reversed(tap):
                 self._send(self.typist, code, down=False)
             if tap in late and following != tap:
-                self._outbox.pause(AFTER_BACKSPACE_SECONDS)
+                self._outbox.pause(LATE_KEY_SECONDS)
         return True
 
     def release_all(self, twin: Twin) -> None:

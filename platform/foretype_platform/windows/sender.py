@@ -16,11 +16,9 @@ import time
 from collections.abc import Callable, Sequence
 
 from foretype_platform.events import Output, now
+from foretype_platform.quirks import LATE_KEY_SECONDS, runs_keys_late
 from foretype_platform.windows import decoder, focus, inputs
 from foretype_platform.windows.win32 import INPUT
-
-DELETES_LATE, DELETE_SECONDS = "libreoffice", 0.05
-"""It runs Backspace and Shift+Enter after the keys that came with them, so it gets parts."""
 
 
 class Sender:
@@ -49,8 +47,8 @@ class Sender:
         except ValueError:
             return False
         start = 0
-        for end in inputs.pauses(batch) if focus.app_of(window).startswith(DELETES_LATE) else ():
-            self._put(batch[start:end], lift_modifiers=True, pause=DELETE_SECONDS)
+        for end in inputs.pauses(batch) if runs_keys_late(focus.app_of(window)) else ():
+            self._put(batch[start:end], lift_modifiers=True, pause=LATE_KEY_SECONDS)
             start = end
         self._put(batch[start:], lift_modifiers=True)
         return True

@@ -5,11 +5,12 @@ from typing import Any
 
 from foretype_platform.events import Edit, Output, Press
 from foretype_platform.keys import Key
+from foretype_platform.quirks import runs_keys_late
 from foretype_platform.x11.grabs import Grabs
 from foretype_platform.x11.injection import Arrivals, Injector
 from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import ActiveWindow
-from foretype_platform.x11.pacing import DELETES_LATE, MOST_LINE_BREAKS, SWITCHES_WINDOWS
+from foretype_platform.x11.pacing import MOST_LINE_BREAKS, SWITCHES_WINDOWS
 from foretype_platform.x11.server import Server
 from foretype_platform.x11.spelling import Move, respell, spell
 from foretype_platform.x11.wire import Caught
@@ -34,7 +35,7 @@ class FrozenKeyboard:
         self._moves: list[Move] = []
 
     def aim(self, window: ActiveWindow) -> None:
-        self._injector.slow_window = window if window.app.startswith(DELETES_LATE) else None
+        self._injector.slow_window = window if runs_keys_late(window.app) else None
 
     def freeze(self) -> bool:
         self.frozen = self._ours = self._server.freeze(self._grabs.window)

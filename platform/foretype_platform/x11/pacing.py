@@ -10,8 +10,6 @@ from foretype_platform.x11.messages import ActiveWindow
 from foretype_platform.x11.server import Server
 from foretype_platform.x11.wire import Pong
 
-DELETES_LATE = ("libreoffice", "soffice")
-"""These run a Backspace or Shift+Enter only after all the keys that came with it."""
 SWITCHES_WINDOWS = ("Alt+Tab", "Alt+Shift+Tab", "Super+Tab", "Super+Shift+Tab")
 QUIET_PINGS = 4
 PAUSE_SECONDS = 0.012

@@ -54,12 +54,17 @@ class Watcher(ServiceInterface):
 
     @method()
     def RegisterStatusNotifierItem(self, service: "s"):
-        layout = (service, "/MenuBar", "com.canonical.dbusmenu", "GetLayout")
-        ask = Message(*layout, signature="iias", body=[0, -1, []])
-        asyncio.ensure_future(bus.call(ask)).add_done_callback(print_labels)
+        asyncio.ensure_future(print_labels(service))
 
-def print_labels(reply):
-    items = [item.value[1] for item in reply.result().body[1][2]]
+async def print_labels(service):
+    # An icon registers a moment before it has a menu. A real panel then waits for NewMenu.
+    layout = (service, "/MenuBar", "com.canonical.dbusmenu", "GetLayout")
+    while True:
+        reply = await bus.call(Message(*layout, signature="iias", body=[0, -1, []]))
+        if not reply.error_name and reply.body[1][2]:
+            break
+        await asyncio.sleep(0.05)
+    items = [item.value[1] for item in reply.body[1][2]]
     print([item["label"].value for item in items if "label" in item], flush=True)
 
 async def main():

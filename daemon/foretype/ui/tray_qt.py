@@ -10,6 +10,8 @@ from foretype.ui.icon import icon
 from foretype.ui.look import Look
 from foretype.ui.menu import Action, Item
 
+PANEL = "org.kde.StatusNotifierWatcher"
+
 
 class QtTray:
     def __init__(self, act: Callable[[Action], None]) -> None:
@@ -24,11 +26,11 @@ class QtTray:
         # Qt follows an XEmbed tray as it comes and goes. But it chooses between that kind and
         # the D-Bus kind only when an icon is made, and at log-in we may start before the panel.
         self._watcher = QDBusServiceWatcher(
-            "org.kde.StatusNotifierWatcher",
+            PANEL,
             QDBusConnection.sessionBus(),
             QDBusServiceWatcher.WatchModeFlag.WatchForRegistration,
         )
-        self._watcher.serviceRegistered.connect(lambda _: self._start_again())
+        self._watcher.serviceRegistered.connect(lambda _: self._move_to_bus())
 
     def show(self, state: str, tip: str, items: tuple[Item, ...]) -> None:
         self._items = items
@@ -67,7 +69,8 @@ class QtTray:
         self._icon.setToolTip(self._tip.replace("<", "‹"))  # or it could be taken for markup
         self._icon.show()
 
-    def _start_again(self) -> None:
+    def _move_to_bus(self) -> None:
+        self._watcher.removeWatchedService(PANEL)  # this kind joins a restarted panel by itself
         self._icon.hide()
         self._icon = self._make_icon()
         self._dress()

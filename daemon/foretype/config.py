@@ -35,7 +35,7 @@ class SettingError(UserError):
 
 def load(path: Path) -> Settings:
     """The settings in `path`, or the defaults if there is no such file. Raises UserError."""
-    return _parse(_read(path), path)
+    return parse(read(path), path)
 
 
 def update(path: Path, changes: Mapping[Where, object]) -> Settings:
@@ -44,15 +44,15 @@ def update(path: Path, changes: Mapping[Where, object]) -> Settings:
     Raises UserError, and writes nothing, if the file would then have a mistake.
     """
     with _updating:
-        text = _read(path) or NEW_FILE
+        text = read(path) or NEW_FILE
         _tables(text, path)
         changed = _edit(text, changes)
-        settings = _parse(changed, path)
-        _write(path, changed)
+        settings = parse(changed, path)
+        write(path, changed)
     return settings
 
 
-def _read(path: Path) -> str:
+def read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -68,7 +68,7 @@ def _read(path: Path) -> str:
         raise UserError(str(error)) from None
 
 
-def _parse(text: str, path: Path) -> Settings:
+def parse(text: str, path: Path) -> Settings:
     tables = _tables(text, path)
     try:
         return check(tables)
@@ -155,7 +155,7 @@ def _change(table: MutableMapping[str, Any], where: Where, value: object) -> Non
         table[name] = inner
 
 
-def _write(path: Path, text: str) -> None:
+def write(path: Path, text: str) -> None:
     import tempfile
 
     target = path.resolve()  # a link into the user's dotfiles stays a link

@@ -12,14 +12,16 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from foretype import config, control, faults, paths
+from foretype import control, faults, last_good, paths
 from foretype.engine_thread import EngineThread
 from foretype.runloop import RunLoop
-from foretype.settings import Settings
+from foretype.settings import Settings, Suggestions
 from foretype.views import Gesture
+from foretype_engine.errors import EngineError
 from foretype_engine.neural.layout import is_installed
 from foretype_platform.backend import BackendError
 from foretype_platform.choose import choose
@@ -35,7 +37,9 @@ class Daemon:
     def __init__(
         self, backend: str, *, model: Path | None, language: str | None, engine: str | None
     ) -> None:
-        self._settings = config.load(paths.config_file())
+        faults.set_up_logging()
+        self._desktop: Future[QtDesktop] = Future()
+        self._settings = last_good.at_start(self._notify)
         self._backend, self._why = choose(backend)
         self._model, self._language, self._engine_name = model, language, engine
         self._engine = EngineThread()
@@ -45,10 +49,8 @@ class Daemon:
         self._pads: asyncio.Task[None] | None = None
         self._failure: BaseException | None = None
         self._quitting = False
-        self._desktop: Future[QtDesktop] = Future()
 
     def run(self, *, welcome: bool) -> None:
-        faults.set_up_logging()
         sys.setswitchinterval(0.001)  # a key must not queue behind another thread's 5 ms turn
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self.quit())
@@ -114,6 +116,19 @@ class Daemon:
             name = "neural" if is_installed(paths.neural_folder()) else "embedded"
         return self._engine.open(opener, name)
 
+    async def _wait_for_engine(self, opened: Future[None]) -> None:
+        """A model that the settings name may be gone. One on the command line has to be there."""
+        try:
+            await asyncio.wrap_future(opened)
+        except (EngineError, OSError) as error:
+            if self._model or self._language or self._engine_name:
+                raise
+            shipped = Suggestions(engine="embedded")
+            await asyncio.wrap_future(
+                self._open_engine(replace(self._settings, suggestions=shipped))
+            )
+            self._notify(f"{error}\nFor now, Foretype uses its own model.")
+
     def _notify(self, message: str) -> None:
         faults.log.warning(message)
         self._desktop.add_done_callback(lambda desktop: desktop.result().notify(message))
@@ -134,7 +149,7 @@ class Daemon:
         hearing = asyncio.Event()
 
         async def announce(ready: Callable[[], None]) -> None:
-            await asyncio.wrap_future(opened)
+            await self._wait_for_engine(opened)
             await hearing.wait()
             core.resend_claim()
             gc.freeze()  # or a full collection walks all that start-up made, in mid-word

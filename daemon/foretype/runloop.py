@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from foretype import config, faults, paths
+from foretype import config, faults, last_good, paths
 from foretype.composer import messages as m
 from foretype.composer.composer import Composer
 from foretype.engine_thread import EngineThread
@@ -133,9 +133,7 @@ class RunLoop:
     async def reload_settings(self) -> None:
         """A file with a mistake changes nothing."""
         try:
-            settings = await self._loop.run_in_executor(
-                self._disk, config.load, paths.config_file()
-            )
+            settings = await self._loop.run_in_executor(self._disk, last_good.load)
             layouts = await self._loop.run_in_executor(
                 self._disk, layout.load, settings.board.layout
             )

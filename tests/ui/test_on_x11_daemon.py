@@ -53,6 +53,22 @@ def test_a_click_picks_and_an_edit_of_the_settings_takes_effect(rig, screen, typ
     wait_for(lambda: daemon.status["state"], "off-the-record")
 
 
+def test_a_switch_user_gets_the_board_and_a_notice_whatever_is_wrong_at_log_in(rig, screen):
+    gone = '[switches]\nselect = "F9"\n[board]\nlayout = "gone.toml"\n'
+    gone += '[suggestions]\nmodel = "gone.model"\n'
+    for settings, state in [(gone, "on"), (f"{gone}[privacy]\nlaern = false\n", "off-the-record")]:
+        rig.configure(settings)
+        daemon = rig.daemon("run")
+        screen.box("Foretype board")
+        screen.box("Foretype notice")
+        assert rig.run("foretype", "status").count("embedded") == 1
+        editor = rig.open("mousepad")
+        wait_for(lambda: daemon.status["state"], state)  # noqa: B023
+        editor.close()
+        rig.end(daemon.process)
+    assert all(part in rig.log.read_text() for part in ("gone.toml", "gone.model", "line 8"))
+
+
 def test_a_switch_is_set_up_by_keyboard_and_the_board_appears(rig, screen, typist):
     rig.daemon("run")
     rig.run("foretype", "settings")

@@ -1,6 +1,8 @@
 """The stage inside the Predictor, on a tiny model with random weights."""
 
 import shutil
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -124,3 +126,13 @@ def test_odd_text_gets_a_list_without_repeats(files, text):
 def test_closing_ends_the_thread(files):
     Predictor(**files).close()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("neural")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="knows where Linux keeps the identifier")
+def test_runtime_starts_no_telemetry(files, tmp_path):
+    """Left alone, it writes a device identifier and a queue of events into the home folder."""
+    program = "import foretype_engine.neural.network as n, sys; n.Network(n.Path(sys.argv[1]), 8)"
+    # With nothing inherited, as the runtime holds back by itself where it sees signs of CI.
+    bare = {"HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", program, files["neural"]], env=bare, check=True)
+    assert list(tmp_path.iterdir()) == []

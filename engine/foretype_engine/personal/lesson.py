@@ -1,13 +1,25 @@
 """Settled text becomes counts. Every rule of what may be learned is here or in `dictionary`."""
 
+from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
 
 import regex
 
 from foretype_engine.personal.counts import COMPANY, FREE, ORDER, STOP, WAITING, Word
 from foretype_engine.personal.dictionary import Dictionary
-from foretype_engine.text import LINE, MARKS, OPENERS, SENTENCE_ENDS, SYMBOLS, fold, tokens
+from foretype_engine.text import (
+    LINE,
+    MARKS,
+    OPENERS,
+    SENTENCE_ENDS,
+    SYMBOLS,
+    fold,
+    run_tokens,
+    tokens,
+)
 
 _BEFORE = 400
 # A new word's topic is read from the dictionary words this near to it that are this long.
@@ -58,7 +70,28 @@ class Reader:
         self._recall = recall
         self._everyday: set[str] = set()
         self._holds: dict[tuple[str, bool, bool], int] = {}
-        self.lesson = Lesson()
+        self._run_tokens = cache(run_tokens)
+        # Most uses are of an everyday word in lower case. Those are only counted at the end.
+        self._plain_clocks: dict[str, int] = {}
+        self._plain_inside: list[str] = []
+        self._plain_opening: list[str] = []
+        self._lesson = Lesson()
+
+    @property
+    def length(self) -> int:
+        """The words read so far."""
+        return self._lesson.length
+
+    def finish(self) -> Lesson:
+        words = self._lesson.words
+        inside, opening = Counter(self._plain_inside), Counter(self._plain_opening)
+        for word, clock in self._plain_clocks.items():
+            earlier = words.get(word, Word())
+            uses = inside[word] + opening[word]
+            words[word] = earlier.plus(
+                Word(uses, max(clock, earlier.clock), inside=inside[word]), 0
+            )
+        return self._lesson
 
     def read(self, text: str, before: str = "") -> None:
         """`before` only gives context. A word that begins in it isn't learned."""
@@ -76,15 +109,22 @@ class Reader:
 
     def _read_line(self, line: str, history: list[str], news: list[int], own_from: int) -> None:
         """Adds the line's tokens to `history`, with a mark for each word that may not be kept."""
-        written = tokens(line)
-        is_lone = len(line.split(maxsplit=1)) == 1
-        words = sum(token not in MARKS for token in written)
+        runs = line.split()
+        written = list(chain.from_iterable(map(self._run_tokens, runs)))
+        words = len(written) - sum(map(MARKS.__contains__, written))
+        is_lone = len(runs) == 1
         if is_lone and words > 1:  # like-this-one, it may be a pass phrase
             history += [SYMBOLS] * len(written)
             return
         is_shouted = words > 1 and line.isupper()
         is_inside = False
         for token in written:
+            if token in self._everyday and not is_shouted and len(history) >= own_from:
+                self._lesson.length = self._plain_clocks[token] = self._lesson.length + 1
+                (self._plain_inside if is_inside else self._plain_opening).append(token)
+                history.append(token)
+                is_inside = True
+                continue
             if token in MARKS:
                 history.append(token)
                 is_inside = is_inside if token in OPENERS else token not in SENTENCE_ENDS
@@ -118,7 +158,7 @@ class Reader:
         word = fold(token)
         if word in self._blocked:
             return None
-        record = self.lesson.words.get(word)
+        record = self._lesson.words.get(word)
         if not record or record.hold > FREE:
             record = self._recall(word) or record
         if record and record.hold <= FREE:
@@ -133,34 +173,33 @@ class Reader:
         return self._holds[key]
 
     def _count_word(self, word: str, token: str, hold: int, case_tells: bool, is_new: bool) -> None:
-        self.lesson.length += 1
+        self._lesson.length += 1
         has_capitals = token != word and token != token.lower()
         # At the start of a sentence a capital says little, but of a new word it is all we know.
         spelling = token if has_capitals and (case_tells or is_new) else ""
         capitals = int(has_capitals and case_tells)
-        use = Word(1, self.lesson.length, spelling, capitals, int(case_tells), hold)
-        earlier = self.lesson.words.get(word)
-        self.lesson.words[word] = earlier.plus(use, 0) if earlier else use
+        use = Word(1, self._lesson.length, spelling, capitals, int(case_tells), hold)
+        earlier = self._lesson.words.get(word)
+        self._lesson.words[word] = earlier.plus(use, 0) if earlier else use
 
     def _count_followers(self, history: list[str], own_from: int) -> None:
-        contexts = self.lesson.contexts
-        for place in range(own_from, len(history)):
-            word = STOP if history[place] in MARKS else history[place]
-            context = ""
-            for token in reversed(history[place - ORDER : place]):
-                context = f"{token} {context}" if context else token
+        contexts = self._lesson.contexts
+        words = [STOP if token in MARKS else token for token in history[own_from:]]
+        for length in range(1, ORDER + 1):
+            columns = (history[own_from - back : -back] for back in range(length, 0, -1))
+            for context, word in zip(map(" ".join, zip(*columns, strict=True)), words, strict=True):
                 followers = contexts.get(context)
                 if followers is None:
-                    contexts[context] = {word: 1.0}
+                    contexts[context] = {word: 1}
                 else:
-                    followers[word] = followers.get(word, 0.0) + 1
+                    followers[word] = followers.get(word, 0) + 1
 
     def _count_company(self, history: list[str], place: int) -> None:
         near = history[max(place - _NEAR, 0) : place + _NEAR + 1]
         for word in near:
             if len(word) >= _CONTENT_WORD and word in self._everyday:
-                company = self.lesson.contexts.setdefault(f"{COMPANY} {history[place]}", {})
-                company[word] = company.get(word, 0.0) + 1
+                company = self._lesson.contexts.setdefault(f"{COMPANY} {history[place]}", {})
+                company[word] = company.get(word, 0) + 1
 
 
 def _touches_symbols(token: str, line: str) -> bool:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # Words in one transaction: enough to count a common context once for many uses, and few enough
 # that a running daemon's own writes get their turn.
-_BATCH = 100_000
+_BATCH = 250_000
 
 
 class Entry(NamedTuple):
@@ -131,9 +131,9 @@ def _read_batch(documents: Iterator[str], dictionary: Dictionary, store: Store) 
     reader = Reader(dictionary, BlockList(store.hashes()), store.word)
     for document in documents:
         reader.read(document)
-        if reader.lesson.length >= _BATCH:
+        if reader.length >= _BATCH:
             break
-    return reader.lesson if reader.lesson.length else None
+    return reader.finish() if reader.length else None
 
 
 def _checked(words: Iterable[str]) -> list[str]:

@@ -42,6 +42,8 @@ class Personal:
         self._dictionary = Dictionary(models)
         self._link = Link(folder, notify)
         self._revision = 0
+        self.reloads = 0
+        """Grows whenever something may have been erased, for those who keep text of their own."""
         self.refresh()
 
     def refresh(self) -> int:
@@ -54,11 +56,12 @@ class Personal:
         self.refresh()
         reader = Reader(self._dictionary, self._blocked, self._record)
         reader.read(text, before)
-        if reader.lesson.contexts or reader.lesson.words:
+        lesson = reader.finish()
+        if lesson.contexts or lesson.words:
             if len(self._contexts) > _CONTEXTS_AT_HAND and not self._link.unwritten():
                 self._contexts.clear()
-            self._take_in(reader.lesson)
-            self._link.write(reader.lesson)
+            self._take_in(lesson)
+            self._link.write(lesson)
 
     def forget(self, word: str) -> None:
         """Given a phrase, only stops offering that phrase."""
@@ -144,6 +147,7 @@ class Personal:
         return {word: record for word, record in words.items() if word not in self._dictionary}
 
     def _load(self) -> None:
+        self.reloads += 1
         unwritten = self._link.unwritten()
         self._blocked = BlockList(self._link.read(Store.hashes, []))
         records = self._link.read(lambda store: store.words(_WORDS_AT_HAND), None) or {}

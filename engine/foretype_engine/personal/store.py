@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,10 +113,8 @@ class Store:
             """INSERT INTO contexts VALUES (?, ?, ?, ?) ON CONFLICT (context) DO UPDATE SET
             uses = uses + excluded.uses, clock = excluded.clock,
             followers = faded_sum(followers, excluded.followers)""",
-            (
-                (context, int(sum(followers.values())), clock, encode(leading(followers)))
-                for context, followers in sorted(lesson.contexts.items())
-            ),
+            # In the order of the table, so that each of its pages is visited once.
+            sorted(_rows(lesson.contexts, clock), key=itemgetter(0)),
         )
         self.advance_clock(start + lesson.length)
 
@@ -216,6 +215,15 @@ class Store:
         query = """SELECT (page_count - freelist_count) * page_size
             FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
         return int(self._run(query).fetchone()[0])
+
+
+def _rows(contexts: dict[str, dict[str, float]], clock: int) -> Iterator[tuple[str, int, int, str]]:
+    for context, followers in contexts.items():
+        if len(followers) == 1:  # as most are
+            [(word, count)] = followers.items()
+            yield context, int(count), clock, f"{word} {count}"
+        else:
+            yield context, int(sum(followers.values())), clock, encode(leading(followers))
 
 
 def _faded_sum(old: str, new: str) -> str:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from foretype_engine.suggestion import Suggestion
 
@@ -27,8 +27,9 @@ PEERS = {
 class Client:
     """An `Assistant` for the simulated typists. `seconds` holds each list's round trip."""
 
-    def __init__(self, requests: IO[str], replies: IO[str]) -> None:
-        self._requests, self._replies = requests, replies
+    def __init__(self, process: "subprocess.Popen[str]") -> None:
+        assert process.stdin and process.stdout
+        self._requests, self._replies, self.pid = process.stdin, process.stdout, process.pid
         self.seconds: list[float] = []
 
     def suggest(self, text: str, count: int) -> list[Suggestion]:
@@ -61,7 +62,6 @@ def serving(command: Sequence[str]) -> Iterator[Client]:
             env={**os.environ, "FORETYPE_HOME": home},
         ) as process,
     ):
-        assert process.stdin and process.stdout
-        client = Client(process.stdin, process.stdout)
+        client = Client(process)
         client.ask(text="", count=5)
         yield client

@@ -21,6 +21,7 @@ import runpy, drivers.evdev, foretype.daemon, foretype.engines, foretype.ui.app,
 import foretype_platform.evdev.backend, foretype_platform.evdev.process
 import foretype_platform.ibus.backend, foretype_platform.ibus.process
 """
+PYTEST = "-m pytest -p no:cacheprovider -p pytest_timeout -p vm --color no -v"
 INIT = Path(__file__).with_name("vm_init.sh")
 PORTS = Path("/dev/virtio-ports")
 INSIDE = "FORETYPE_VM" in os.environ
@@ -48,7 +49,8 @@ def pytest_runtest_protocol(item, nextitem):
     if _reports not in config.stash:
         tests = [each.nodeid for each in item.session.items if _goes_to_guest(each)]
         tests.append(f"--maxfail={config.getoption('maxfail') or 0}")
-        config.stash[_reports] = _run_guest(config.rootpath, tests)
+        _compile(config.rootpath, ["-m", "pytest", "--collect-only", *tests])
+        config.stash[_reports] = run_guest(config.rootpath, [*PYTEST.split(), *tests])
     item.session._setupstate.teardown_exact(None)  # no test of ours runs to end the last one's rig
     records, console = config.stash[_reports]
     reports = [
@@ -76,13 +78,14 @@ def pytest_runtest_logreport(report):
             print(json.dumps(report._to_json() | {"$report_type": "TestReport"}), file=port)
 
 
-def _run_guest(root, tests):
+def run_guest(root, python_arguments):
+    """The reports of the tests that it ran, and all that the guest printed."""
+    _compile(root, ["-c", PRELOADED])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "tests").write_text("\n".join(tests))
+        (folder / "arguments").write_text("\n".join(python_arguments))
         (folder / "reports").touch()
-        _compile(root, folder / "tests")
-        paths = (INIT, root, sys.executable, sys.base_prefix, folder / "tests", BYTECODE)
+        paths = (INIT, root, sys.executable, sys.base_prefix, folder / "arguments", BYTECODE)
         arguments = " ".join(map(str, ("/bin/sh", *paths)))
         try:
             console = subprocess.run(
@@ -98,12 +101,11 @@ def _run_guest(root, tests):
         return records, console.decode(errors="replace")
 
 
-def _compile(root, tests):
+def _compile(root, arguments):
     """Compiling Python is slow in the guest, so import here all that it will."""
     env = {**os.environ, "PYTHONPYCACHEPREFIX": str(BYTECODE), "PYTHONDONTWRITEBYTECODE": ""}
     env["PYTHONPATH"] = str(INIT.parent)
-    for arguments in (["-m", "pytest", "--collect-only", f"@{tests}"], ["-c", PRELOADED]):
-        subprocess.run([sys.executable, *arguments], cwd=root, env=env, capture_output=True)
+    subprocess.run([sys.executable, *arguments], cwd=root, env=env, capture_output=True)
 
 
 def _qemu(folder, arguments):

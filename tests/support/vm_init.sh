@@ -1,11 +1,11 @@
 #!/bin/sh
-# The virtual machine's first process: sets up udev and a seat, then runs pytest as a user.
+# The virtual machine's first process: sets up udev and a seat, then runs Python as a user.
 # Nothing that it writes leaves the guest's memory.
-tree=$1 python=$2 python_home=$3 tests=$4 bytecode=$5
+tree=$1 python=$2 python_home=$3 arguments=$4 bytecode=$5
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin
 user=4321
 
-for folder in "$tree" "$python" "$python_home" "$tests" "$bytecode"; do
+for folder in "$tree" "$python" "$python_home" "$arguments" "$bytecode"; do
     while [ "$folder" != / ]; do
         [ -d "$folder" ] && chmod o+rx "$folder"
         folder=$(dirname "$folder")
@@ -42,6 +42,6 @@ cd "$tree" || exit
 setpriv --reuid $user --regid $user --clear-groups --inh-caps +sys_time --ambient-caps +sys_time \
     env -i PATH=$PATH HOME=/run/home TMPDIR=/run/tmp LANG=C.UTF-8 FORETYPE_VM=1 \
     PYTHONPYCACHEPREFIX="$bytecode" PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 \
-    "$python" -m pytest -p no:cacheprovider -p pytest_timeout -p vm --color no -v "@$tests"
+    xargs --arg-file "$arguments" --delimiter '\n' "$python"
 echo o >/proc/sysrq-trigger
 sleep 10

@@ -21,9 +21,6 @@ def tell(**state):
 
 
 class PrintingDesktop:
-    def show_popup(self, popup):
-        tell(popup=popup)
-
     def show_board(self, board):
         tell(board=board)
 
@@ -47,9 +44,7 @@ async def run_light(name):
     backend, _ = choose(name)
     engine, settings = EngineThread(), config.load(paths.config_file())
     engine.open(WordList)
-    desktop = PrintingDesktop()
-    desktop.show_popup = lambda _: None  # it is told below, as the back end may draw the list
-    core = RunLoop(settings, backend, desktop, engine, None)
+    core = RunLoop(settings, backend, PrintingDesktop(), engine, None)
     show = core._show_popup
 
     def show_and_tell(popup):
@@ -81,13 +76,17 @@ def run_whole():
         elif isinstance(event, Surrounding):
             tell(read_at=event.time)
 
-    RunLoop.handle = handle
+    def show_popup(self, popup, real=RunLoop._show_popup):  # here, as the back end may draw it
+        real(self, popup)
+        tell(popup=popup)
+
+    RunLoop.handle, RunLoop._show_popup = handle, show_popup
 
     def printing(name):
         real = getattr(QtDesktop, name)
         return lambda self, view: (real(self, view), getattr(PrintingDesktop(), name)(view))
 
-    for name in ("show_popup", "show_board", "show_status"):
+    for name in ("show_board", "show_status"):
         setattr(QtDesktop, name, printing(name))
     first_run = QtDesktop.first_run
     QtDesktop.first_run = lambda self: (first_run(self), tell(ready=True))

@@ -1,6 +1,7 @@
 """The `foretype` command. Each command imports what it needs when it runs, to start quickly."""
 
 import importlib
+import os
 from typing import Any
 
 import click
@@ -31,8 +32,11 @@ def expected_errors() -> tuple[type[Exception], ...]:
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="foretype")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Foretype suggests the word you are typing, in any application."""
+    if context.invoked_subcommand != "train":  # elsewhere numpy's threads only cost time
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 for module in MODULES:

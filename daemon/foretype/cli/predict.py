@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -99,8 +98,6 @@ def train(
 
 
 def _open(model: Path | None, language: str | None, engine: str | None) -> Predictor:
-    # The matrices are tiny, and a pool of threads would only slow the start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from foretype import config, paths
     from foretype.engines import open_predictor
 

@@ -3,8 +3,14 @@
 import hashlib
 import os
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from foretype_engine.replacing import replace
 
 SALT_BYTES = HASH_BYTES = 16
+# A copy beside the store, so that damage to that brings no forgotten word back.
+SPARE_NAME = "forgotten.hashes"
 _LONGEST_CLITIC = 2  # l', qu', 's, 're
 
 
@@ -44,6 +50,21 @@ class BlockList:
         digest = _digest(word, salt)
         self._hashes.setdefault(salt, set()).add(digest)
         return salt, digest
+
+
+def read_spare(store: Path) -> list[tuple[bytes, bytes]]:
+    data, size = b"", SALT_BYTES + HASH_BYTES
+    with suppress(OSError):
+        data = store.with_name(SPARE_NAME).read_bytes()
+    entries = (data[start : start + size] for start in range(0, len(data) - size + 1, size))
+    return [(entry[:SALT_BYTES], entry[SALT_BYTES:]) for entry in entries]
+
+
+def write_spare(store: Path, entries: list[tuple[bytes, bytes]]) -> None:
+    if not entries:
+        store.with_name(SPARE_NAME).unlink(missing_ok=True)
+    elif entries != read_spare(store):
+        replace(store.with_name(SPARE_NAME), map(b"".join, entries), mode=0o600)
 
 
 def _digest(word: str, salt: bytes) -> bytes:

@@ -11,6 +11,7 @@ from pathlib import Path
 import regex
 
 from foretype_engine.errors import EngineError
+from foretype_engine.personal import blocklist
 
 FILE_NAME = "personal.sqlite3"
 VERSION = 1
@@ -175,6 +176,8 @@ def _create_schema(connection: sqlite3.Connection, path: Path | None) -> None:
     if not _has_schema(connection, path):  # another process may have been quicker
         for statement in _SCHEMA:
             connection.execute(statement)
+        forgotten = blocklist.read_spare(path) if path else []
+        connection.executemany("REPLACE INTO blocked VALUES (?, ?)", forgotten)
     connection.execute("COMMIT")
 
 

@@ -27,7 +27,7 @@ class Link:
         self._writer = Writer(self._path) if self._path else None
         self._notify = notify
         self._has_warned = False
-        self._store = Store.to_write(None)
+        self._store = Store.stand_in(self._path) if self._path else Store.to_write(None)
         self._identity = self._version = 0
         self._fault: EngineError | None = None
         self._is_frozen = False
@@ -103,7 +103,7 @@ class Link:
             elif self._store.path is None and self._identity:
                 self._identity = _UNKNOWN  # it is being created
         except EngineError as error:
-            self._store = Store.to_write(None)
+            self._store = Store.stand_in(path)
             self._fault = error
             self._handle_faults(writer, path)
         if not was_empty:
@@ -123,7 +123,7 @@ class Link:
 
     def _set_aside(self, path: Path) -> None:
         self._store.close()
-        self._store = Store.to_write(None)
+        self._store = Store.stand_in(path)
         self.state, self._version, self._is_stale = State(), -1, True
         if self._identity > 0 and self._is_replaced(path):
             return  # what was read is no longer the store

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from foretype_engine.errors import EngineError
-from foretype_engine.personal import database, transfer
+from foretype_engine.personal import blocklist, database, transfer
 from foretype_engine.personal.blocklist import BlockList
 from foretype_engine.personal.counts import APPROVED, WAITING, Word
 from foretype_engine.personal.database import DamagedError, explained
@@ -78,6 +78,7 @@ class LearnedWords:
                     store.scrub()
         except EngineError:  # damaged, or no room for a journal
             database.remove(self._path)
+        blocklist.write_spare(self._path, [])
         for copy in database.damaged_copies(self._path):
             copy.unlink()
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from foretype_engine.personal import database
+from foretype_engine.personal import blocklist, database
 from foretype_engine.personal.blocklist import BlockList, words_in
 from foretype_engine.personal.counts import APPROVED, Word, decode, encode, faded_sum, leading
 from foretype_engine.personal.database import WORTH
@@ -45,9 +45,16 @@ class Store:
 
     @classmethod
     def to_read(cls, path: Path, patience: float = 60) -> "Store":
-        """An empty store stands in for one that doesn't exist, so reading creates no file."""
+        """Creates no file."""
         connection = database.open_to_read(path, patience)
-        return cls(connection, path) if connection else cls.to_write(None)
+        return cls(connection, path) if connection else cls.stand_in(path)
+
+    @classmethod
+    def stand_in(cls, path: Path) -> "Store":
+        """In memory, for a store that is missing or can't be read. It knows what was forgotten."""
+        store = cls.to_write(None)
+        store.block(blocklist.read_spare(path))
+        return store
 
     def close(self) -> None:
         self._connection.close()
@@ -100,6 +107,8 @@ class Store:
             self._run("UPDATE state SET generation = generation + 1")
             yield self.state()
             self._prune()
+            if self.path:
+                blocklist.write_spare(self.path, self.hashes())
 
     def add(self, lesson: Lesson) -> None:
         # A word may have been forgotten, by another process, since the lesson was read.

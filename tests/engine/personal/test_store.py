@@ -38,9 +38,10 @@ def test_predicting_alone_creates_no_file_and_no_thread(start, folder):
 
 def test_files_are_for_their_owner_alone(start, words, english, folder):
     words.learn([SENTENCE], [english])
+    words.forget(["boat"])
     start()
     modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in folder.iterdir()}
-    assert len(modes) == 3
+    assert len(modes) == 4
     assert set(modes.values()) == {0o600}
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
@@ -208,6 +209,24 @@ def test_damaged_store_is_set_aside_with_one_notice(start, words, english, folde
     assert str(aside) in notice
     assert "Zor" not in notice
     assert Entry("goes", 1, False) in words.entries()
+
+
+@pytest.mark.parametrize("damage", DAMAGE[:4])
+def test_forgotten_words_outlast_a_damaged_store(start, words, english, folder, damage):
+    words.learn([SENTENCE], [english])
+    words.forget(["Zorblatt", "harbour"])
+    words.approve(["harbour"])
+    damage(folder / database.FILE_NAME)
+    for _ in range(2):  # with no store, and with the new one
+        personal = start()
+        personal.learn(SENTENCE)
+        assert personal.is_blocked("zorblatt")
+        assert "harbour" in known(personal)
+        personal.close()
+    assert "Zorblatt" not in [entry.word for entry in words.entries()]
+    damage(folder / database.FILE_NAME)
+    words.erase()
+    assert not start().is_blocked("zorblatt")
 
 
 def test_damage_found_while_writing_loses_no_lesson(start, words, english, folder, notices):

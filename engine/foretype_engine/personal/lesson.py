@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
 
 import regex
 
@@ -110,34 +109,35 @@ class Reader:
     def _read_line(self, line: str, history: list[str], news: list[int], own_from: int) -> None:
         """Adds the line's tokens to `history`, with a mark for each word that may not be kept."""
         runs = line.split()
-        written = list(chain.from_iterable(map(self._run_tokens, runs)))
-        words = len(written) - sum(map(MARKS.__contains__, written))
-        is_lone = len(runs) == 1
-        if is_lone and words > 1:  # like-this-one, it may be a pass phrase
+        written = [(token, run) for run in runs for token in self._run_tokens(run)]
+        words = sum([token not in MARKS for token, _ in written])
+        if len(runs) == 1 and words > 1:  # like-this-one, it may be a pass phrase
             history += [SYMBOLS] * len(written)
             return
         is_shouted = words > 1 and line.isupper()
         is_inside = False
-        for token in written:
-            if token in self._everyday and not is_shouted and len(history) >= own_from:
+        for token, run in written:
+            if token in MARKS:
+                history.append(token)
+                is_inside = is_inside if token in OPENERS else token not in SENTENCE_ENDS
+                continue
+            is_own = len(history) >= own_from
+            if token in self._everyday and is_own and not is_shouted:
                 self._lesson.length = self._plain_clocks[token] = self._lesson.length + 1
                 (self._plain_inside if is_inside else self._plain_opening).append(token)
                 history.append(token)
                 is_inside = True
                 continue
-            if token in MARKS:
-                history.append(token)
-                is_inside = is_inside if token in OPENERS else token not in SENTENCE_ENDS
-                continue
             word = fold(token)
             is_new = not self._is_everyday(word)
-            is_own = len(history) >= own_from
             case_tells = is_inside and not is_shouted
             hold: int | None = FREE
             if is_new:
                 is_announced = not _SECRET_FOLLOWS.isdisjoint(history[-_ANNOUNCED:])
-                may_be_new = is_own and words > 1 and not is_announced
-                hold = self._judge(token, line, may_be_new, case_tells)
+                # Of a run such as `hunter$`, the token is only the letters.
+                may_be_new = is_own and words > 1 and not is_announced and not _SYMBOL.search(run)
+                telling = "" if is_shouted else token if is_inside else token[1:]
+                hold = self._judge(token, may_be_new, is_name=telling != telling.lower())
             if is_own and hold is not None:
                 self._count_word(word, token, hold, case_tells, is_new and not is_shouted)
                 if is_new and hold <= FREE:
@@ -153,7 +153,7 @@ class Reader:
             return True
         return False
 
-    def _judge(self, token: str, line: str, may_be_new: bool, case_tells: bool) -> int | None:
+    def _judge(self, token: str, may_be_new: bool, *, is_name: bool) -> int | None:
         """The hold on a word that isn't in the dictionary, or None if nothing of it is kept."""
         word = fold(token)
         if word in self._blocked:
@@ -163,13 +163,12 @@ class Reader:
             record = self._recall(word) or record
         if record and record.hold <= FREE:
             return FREE
-        if not may_be_new or _JUMBLED.search(token) or _touches_symbols(token, line):
+        if not may_be_new or _JUMBLED.search(token):
             return None
-        is_name = token != token.lower() and (case_tells or token[1:] != token[1:].lower())
         is_repeat = record is not None and record.hold != WAITING
-        key = (word, is_name and not (line.isupper() and not case_tells), is_repeat)
+        key = (word, is_name, is_repeat)
         if key not in self._holds:
-            self._holds[key] = self._dictionary.hold(word, is_name=key[1], is_repeat=is_repeat)
+            self._holds[key] = self._dictionary.hold(word, is_name=is_name, is_repeat=is_repeat)
         return self._holds[key]
 
     def _count_word(self, word: str, token: str, hold: int, case_tells: bool, is_new: bool) -> None:
@@ -200,12 +199,3 @@ class Reader:
             if len(word) >= _CONTENT_WORD and word in self._everyday:
                 company = self._lesson.contexts.setdefault(f"{COMPANY} {history[place]}", {})
                 company[word] = company.get(word, 0) + 1
-
-
-def _touches_symbols(token: str, line: str) -> bool:
-    """Whether the word stands in a run such as `hunter$`, of which tokens keep the letters."""
-    place = line.find(token)
-    if place < 0:  # it was written with decomposed accents or a curly apostrophe
-        return any(token in tokens(run) for run in line.split() if _SYMBOL.search(run))
-    start, stop = line.rfind(" ", 0, place) + 1, line.find(" ", place)
-    return bool(_SYMBOL.search(line[start:stop] if stop >= 0 else line[start:]))

@@ -106,6 +106,12 @@ def test_likely_secret_never_reaches_the_disk(start, on_disk, text):
     assert b"xkqjvbz" not in on_disk()
 
 
+def test_secret_is_judged_where_it_stands_and_not_by_a_longer_word_before_it(start):
+    personal = start(None)
+    personal.learn("at the flibbertron type flibber$ now")
+    assert {"flibbertron", "flibber"} & personal.last_seen.keys() == {"flibbertron"}
+
+
 def test_card_number_never_reaches_the_disk(start, on_disk):
     personal = start()
     personal.learn("My card is 4929 1234 5678 9015 thanks.")

@@ -1,6 +1,5 @@
 """Reads the plain text matches in espanso's files as abbreviations."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,13 +7,13 @@ from pathlib import Path
 import yaml
 
 from foretype.errors import UserError
+from foretype_engine.abbreviations import UNTYPABLE
 from foretype_engine.text import MAX_WORD
-from foretype_engine.textfiles import read_text
+from foretype_engine.textfiles import check_size, read_text
 
 MAX_BYTES = 4 << 20
 # Variables can run commands, and the cursor hint needs arrow keys.
 _NOT_PLAIN = ("{{", "$|$")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass
@@ -29,7 +28,7 @@ def read(paths: list[Path]) -> Matches:
     matches = Matches()
     for path in paths:
         for file in sorted(path.rglob("*.y*ml")) if path.is_dir() else [path]:
-            entries = _entries(file)
+            entries = None if file.is_dir() else _entries(file)
             if entries is None and not path.is_dir():
                 raise UserError(f"{file}: has no list of `matches`, so it isn't a match file")
             for entry in entries or []:
@@ -39,32 +38,41 @@ def read(paths: list[Path]) -> Matches:
 
 
 def _entries(file: Path) -> list[yaml.Node] | None:
-    if file.stat().st_size > MAX_BYTES:
-        raise UserError(f"{file}: a match file may take up {MAX_BYTES >> 20} MiB at most")
     try:
         # Nodes keep their lines, and leave `no` and `007` as they were written.
-        root = yaml.compose(read_text(file), Loader=yaml.SafeLoader)
+        root = yaml.compose(read_text(file, MAX_BYTES), Loader=yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
         raise UserError(f"{file}{line}: not valid YAML") from None
     matches = _fields(root).get("matches")
     if isinstance(matches, yaml.SequenceNode):
+        _check_aliases(matches, file)
         return list(matches.value)
     return [] if matches and not matches.value else None
+
+
+def _check_aliases(matches: yaml.SequenceNode, file: Path) -> None:
+    """Through aliases and lists of triggers, a small file can stand for an enormous one."""
+    size = 0
+    for fields in map(_fields, matches.value):
+        triggers = _triggers(fields)
+        size += len(fields) + sum(map(len, triggers))
+        size += (len(triggers) or 1) * (1 + sum(map(len, _texts(fields.get("replace")))))
+        check_size(file, size, MAX_BYTES)
 
 
 def _take(entry: yaml.Node, plain: dict[str, str]) -> str:
     """Adds the entry to `plain`, or says why not."""
     fields = _fields(entry)
-    triggers = [*_texts(fields.get("trigger")), *_texts(fields.get("triggers"))]
+    triggers = _triggers(fields)
     replace = fields.get("replace")
     if not triggers or not isinstance(replace, yaml.ScalarNode) or not replace.value.strip():
         return "not a trigger with plain text to replace it"
     if "vars" in fields or any(sign in replace.value for sign in _NOT_PLAIN):
         return "uses variables or moves the cursor"
-    if any(_CONTROL.search(text) for text in [*triggers, replace.value]):
-        return "holds control characters"
+    if any(UNTYPABLE.search(text) for text in [*triggers, replace.value]):
+        return "holds a tab or another control character"
     if any(len(trigger.split()) != 1 or len(trigger) > MAX_WORD for trigger in triggers):
         return f"a short form has no spaces, and up to {MAX_WORD} characters"
     plain.update(dict.fromkeys(map(str.strip, triggers), replace.value.rstrip("\n")))
@@ -74,6 +82,10 @@ def _take(entry: yaml.Node, plain: dict[str, str]) -> str:
 def _fields(node: yaml.Node | None) -> dict[str, yaml.Node]:
     pairs = node.value if isinstance(node, yaml.MappingNode) else []
     return {key.value: value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
+
+
+def _triggers(fields: dict[str, yaml.Node]) -> list[str]:
+    return [*_texts(fields.get("trigger")), *_texts(fields.get("triggers"))]
 
 
 def _texts(node: yaml.Node | None) -> Iterator[str]:

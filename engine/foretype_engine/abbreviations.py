@@ -1,10 +1,14 @@
 """The user's short forms, and what each stands for."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 
 from foretype_engine.suggestion import Suggestion
 from foretype_engine.text import APOSTROPHES, MAX_WORD, capitalise, fold
+
+UNTYPABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+"""What would arrive as a key such as Tab or Escape, or is no character. A line break may be."""
 
 
 class Abbreviations:
@@ -24,7 +28,9 @@ class Abbreviations:
             if start and _is_letter(run[start]) and _ends_in_word(run[:start]):
                 continue  # `ty` at the end of `party`, `ll` in `we'll`
             expansion = self._expansion(_composed(run[start:]))
-            if expansion and (multiline or len(f"{expansion}.".splitlines()) == 1):
+            if not expansion or UNTYPABLE.search(expansion):
+                continue
+            if multiline or len(f"{expansion}.".splitlines()) == 1:
                 return Suggestion(expansion, len(run) - start)
         return None
 

@@ -15,6 +15,7 @@ from foretype_engine.textfiles import read_text
 from foretype_engine.vocabulary import NON_WORDS, START, UNKNOWN
 
 MAX_VOCABULARY = 500_000
+MAX_BYTES = 1_000_000_000  # of one file
 _PIECE = 1 << 21  # characters split at once
 _LINE_RUN = "\0"  # read_text lets none through
 # No source may use a word more than this many times as often as the lexicon expects.
@@ -70,7 +71,7 @@ def read_tokens(paths: Sequence[Path], advance: Callable[[float], None]) -> Toke
     runs = _Runs(spellings)
     parts, lengths = [], []
     for path, share in zip(paths, sizes / sizes.sum(), strict=True):
-        text = LINE + read_text(path)
+        text = LINE + read_text(path, MAX_BYTES)
         lengths.append(0)
         for piece in _pieces(text):
             found = map(runs.__getitem__, piece.replace(LINE, f" {_LINE_RUN} ").split())

@@ -5,7 +5,6 @@ magic | format version | CRC-32 of the rest | header length | header | arrays, 6
 
 import json
 import mmap
-import os
 import struct
 import zlib
 from collections.abc import Mapping
@@ -16,12 +15,14 @@ import numpy as np
 
 from foretype_engine.arrays import Array, Arrays
 from foretype_engine.errors import EngineError
+from foretype_engine.replacing import replace
 
 VERSION = 1
 _MAGIC = b"FORETYPE"
 _START = struct.Struct("<8sIII")
 _ALIGNMENT = 64
 _PIECE = 1 << 16
+_TYPES = ("|u1", "|i1", "<u2", "<u4", "<u8", "<f2", "<f4", "<f8")
 
 
 def write(path: Path, facts: Mapping[str, Any], arrays: Arrays) -> None:
@@ -34,15 +35,7 @@ def write(path: Path, facts: Mapping[str, Any], arrays: Arrays) -> None:
     header = json.dumps({"facts": facts, "arrays": places}).encode()
     header += b" " * (-(_START.size + len(header)) % _ALIGNMENT)
     start = _START.pack(_MAGIC, VERSION, zlib.crc32(body, zlib.crc32(header)), len(header))
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.writelines([start, header, body])
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    replace(path, [start, header, body])
 
 
 def read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -70,10 +63,14 @@ def read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     body = _START.size + header_length
     try:
         header = json.loads(data[_START.size : body])
-        return header["facts"], {
-            name: np.ndarray(place["shape"], place["type"], data, body + place["offset"])
-            for name, place in header["arrays"].items()
-            if np.dtype(place["type"]).kind in "biuf"
-        }
-    except (ValueError, TypeError, KeyError):
+        arrays, offset = {}, 0
+        for name, place in header["arrays"].items():
+            if place["type"] not in _TYPES or place["offset"] != offset or -1 in place["shape"]:
+                raise damaged
+            array = arrays[name] = np.ndarray(place["shape"], place["type"], data, body + offset)
+            offset += array.nbytes + -array.nbytes % _ALIGNMENT
+        if body % _ALIGNMENT or body + offset != len(data):
+            raise damaged
+        return {**header["facts"]}, arrays
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         raise damaged from None

@@ -8,26 +8,48 @@ import unicodedata
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from foretype_engine.errors import EngineError
 
-_DECOMPRESS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": gzip.decompress,
-    ".bz2": bz2.decompress,
-    ".xz": lzma.decompress,
-}
+MAX_BYTES = 200_000_000
+
+_UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_PIECE = 1 << 20
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
     """The text of a plain, .gz, .bz2 or .xz file, with composed accents and \\n for line ends."""
-    data = path.read_bytes()
-    if decompress := _DECOMPRESS.get(path.suffix.lower()):
+    return decode(read_bytes(path, max_bytes), str(path))
+
+
+def read_bytes(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
+    """Unpacked. Stops at the limit, as neither a pipe nor a packed file tells its size."""
+    pieces, size = [], 0
+    unpack = _UNPACKERS.get(path.suffix.lower())
+    with path.open("rb") as file:
+        if not unpack:
+            check_size(path, path.stat().st_size, max_bytes)
+        source = unpack(file) if unpack else file
         try:
-            data = decompress(data)
-        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error):
-            raise EngineError(f"{path}: damaged, or not a {path.suffix} file") from None
-    return decode(data, str(path))
+            while piece := source.read(_PIECE):
+                size += len(piece)
+                check_size(path, size, max_bytes)
+                pieces.append(piece)
+        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            problem = getattr(error, "strerror", None) or f"damaged, or not a {path.suffix} file"
+            raise EngineError(f"{path}: {problem}") from None
+    return b"".join(pieces)
+
+
+def check_size(path: Path, size: int, max_bytes: int = MAX_BYTES) -> None:
+    if size > max_bytes:
+        units = ((10**6, "MB"), (1 << 20, "MiB"), (1, "bytes"))
+        limit = next(
+            f"{max_bytes // unit:,} {name}" for unit, name in units if not max_bytes % unit
+        )
+        raise EngineError(f"{path}: this kind of file may hold {limit} at most")
 
 
 def decode(data: bytes, name: str) -> str:

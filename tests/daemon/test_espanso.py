@@ -4,6 +4,7 @@ import pytest
 
 from foretype import espanso
 from foretype.errors import UserError
+from foretype_engine import EngineError
 
 FILE = """\
 matches:
@@ -50,6 +51,14 @@ def test_bad_file_is_refused_with_the_cause(tmp_path, text, message):
     (tmp_path / "bad.yml").write_text(text)
     with pytest.raises(UserError, match=message):
         espanso.read([tmp_path / "bad.yml"])
+
+
+def test_aliases_cannot_make_a_small_file_enormous(tmp_path):
+    triggers = ", ".join(f"t{number}" for number in range(1000))
+    aliases = f"a: &a {{triggers: [{triggers}], replace: x}}\nmatches: [{'*a, ' * 1000}]"
+    (tmp_path / "a.yml").write_text(aliases)
+    with pytest.raises(EngineError, match="4 MiB at most"):
+        espanso.read([tmp_path / "a.yml"])
 
 
 def test_mangled_file_is_read_or_refused_by_name(tmp_path):

@@ -50,3 +50,8 @@ def test_expansion_is_the_first_suggestion_among_ten_thousand():
         assert listed[0] == Suggestion("thank you", 2)
         assert len(listed) == 5
         assert predictor.suggest("see x9999")[0].text == "text 9999"
+
+
+@pytest.mark.parametrize("expansion", ["a\tb", "\x1b[2J", "a\rb", "a\x9b", "\ud800"])
+def test_expansion_that_is_not_text_is_never_offered(expansion):
+    assert Abbreviations({"x": expansion}).expand("x", multiline=True) is None

@@ -1,10 +1,13 @@
+import json
 import os
 import random
+import struct
+import zlib
 
 import numpy as np
 import pytest
 
-from foretype_engine import EngineError, modelfile
+from foretype_engine import EngineError, Predictor, modelfile, training
 from foretype_engine.model import Model
 
 ARRAYS = {"square": np.arange(6, dtype=np.float32).reshape(2, 3), "none": np.zeros(0, np.uint8)}
@@ -14,6 +17,72 @@ ARRAYS = {"square": np.arange(6, dtype=np.float32).reshape(2, 3), "none": np.zer
 def path(tmp_path):
     modelfile.write(tmp_path / "a.model", {"language": "xx"}, ARRAYS)
     return tmp_path / "a.model"
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    (folder / "text").write_text("The slithy toves did gyre. All mimsy were the BoroGoves.\n" * 9)
+    training.train([training.Source(folder / "text")], folder / "model")
+    return (folder / "model").read_bytes()
+
+
+def forge(path, model, change_header=lambda header: None, change_body=lambda body: body):
+    """Writes the model with a change that its checksum agrees with."""
+    [length] = struct.unpack_from("<I", model, 16)
+    header = json.loads(model[20 : 20 + length])
+    change_header(header)
+    text = json.dumps(header).encode()
+    text += b" " * (-(20 + len(text)) % 64)
+    rest = text + change_body(model[20 + length :])
+    path.write_bytes(model[:12] + struct.pack("<II", zlib.crc32(rest), len(text)) + rest)
+    return path
+
+
+def test_forged_header_is_refused_by_name_or_works(trained, tmp_path):
+    chance, refused = random.Random(0), 0
+    values = [
+        None,
+        -1,
+        0,
+        64,
+        10**30,
+        1.5,
+        "",
+        "<f4",
+        "|u1",
+        "O",
+        "\x1b",
+        [],
+        [-1],
+        [1],
+        [1, 1],
+        {},
+    ]
+
+    def change(header):
+        table = chance.choice([header, header["facts"], *header["arrays"].values()])
+        table[chance.choice(list(table))] = chance.choice(values)
+
+    for attempt in range(200):
+        path = forge(tmp_path / f"{attempt}.model", trained, change)
+        try:
+            with Predictor(model=path, engine="embedded") as predictor:
+                assert predictor.suggest("The slithy ")[0].text == "toves"
+        except EngineError as error:
+            assert path.name in str(error)
+            refused += 1
+    assert 150 < refused < 200
+
+
+@pytest.mark.parametrize(
+    ("word", "forged"),
+    [(b"toves", b"to\nes"), (b"toves", b"t\xc2\x9bes"), (b"BoroGoves", b"Boro\x1b[2Js")],
+)
+def test_model_whose_word_holds_a_control_character_is_refused(trained, tmp_path, word, forged):
+    path = forge(tmp_path / "a.model", trained, change_body=lambda b: b.replace(word, forged))
+    with pytest.raises(EngineError, match="words or language are damaged"):
+        Model.open(path)
 
 
 def test_file_gives_back_what_was_written_read_only(path):

@@ -45,3 +45,20 @@ def test_file_that_is_no_text_is_refused_by_name(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(EngineError, match=name):
         read_text(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("a.txt", bytes), ("a.gz", gzip.compress), ("a.bz2", bz2.compress), ("a.xz", lzma.compress)],
+)
+def test_limit_is_on_the_unpacked_text(tmp_path, name, pack):
+    (tmp_path / name).write_bytes(pack(b"a" * 1000))
+    assert len(read_text(tmp_path / name, 1000)) == 1000
+    with pytest.raises(EngineError, match=f"{name}.* 999 bytes at most"):
+        read_text(tmp_path / name, 999)
+
+
+def test_bomb_is_refused_before_it_is_unpacked(tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"a" * 10**6) * 10 + b"never reached")
+    with pytest.raises(EngineError, match="2 MB at most"):
+        read_text(tmp_path / "a.gz", 2 * 10**6)

@@ -81,7 +81,10 @@ def train(
     from tqdm import tqdm
 
     from foretype_engine import training
+    from foretype_engine.model import LANGUAGE_CODE
 
+    if not LANGUAGE_CODE.fullmatch(language):
+        raise click.UsageError("--language takes one code, such as ru or pt-BR")
     if weights and len(weights) != len(texts):
         raise click.UsageError("give one --weight for each TEXT, or none")
     sources = list(map(training.Source, texts, weights or [1.0] * len(texts)))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -95,10 +95,13 @@ def approve(words: tuple[str, ...]) -> None:
 @click.argument("file", type=Path, default="-")
 def export(file: Path) -> None:
     """Write all that was learned to FILE, or to standard output."""
+    from foretype_engine.replacing import replace
+
+    lines = _learned_words().export()
     if str(file) == "-":
-        _print_lines(_learned_words().export())
+        _print_lines(lines)
     else:
-        _write_private(file, _learned_words().export())
+        replace(file, _encoded(lines), mode=0o600)
 
 
 @words_group.command("import")
@@ -164,31 +167,15 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _print_lines(lines: Iterable[str]) -> None:
-    """In UTF-8, whatever the code page, so that the output can be imported."""
-    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+    sys.stdout.buffer.writelines(_encoded(lines))
     sys.stdout.buffer.flush()
 
 
-def _write_private(path: Path, lines: Iterable[str]) -> None:
-    """Only its owner can read the file, and a failure leaves an earlier one as it was."""
-    import tempfile
-
-    from foretype.errors import UserError
-
-    if path.exists() and not path.is_file():
-        raise UserError(f"{path}: not a file. Leave it out to write to standard output.")
-    target = path.resolve()
-    try:
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                file.writelines(f"{line}\n".encode() for line in lines)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror}") from None
+def _encoded(lines: Iterable[str]) -> Iterator[bytes]:
+    """In UTF-8, whatever the code page, so that the output can be imported."""
+    remaining = iter(lines)
+    while some := list(islice(remaining, 1000)):
+        yield "\n".join([*some, ""]).encode()
 
 
 COMMANDS: list[click.Command] = [learn, forget, words_group, abbreviations]

@@ -53,9 +53,7 @@ def load(file: str = "") -> Layouts:
     if not file:
         return _shipped
     path = Path(file).expanduser()
-    if path.stat().st_size > MOST_BYTES:
-        raise UserError(f"{path}: a board layout may have at most {MOST_BYTES:,} bytes")
-    own = parse(read_text(path), str(path))
+    own = parse(read_text(path, MOST_BYTES), str(path))
     layouts = cache(lambda language: _shipped(language) | own)
     _check_links(layouts(""), str(path))
     return layouts
@@ -72,8 +70,10 @@ def _shipped(language: str) -> Layout:
 def parse(text: str, name: str) -> Layout:
     try:
         document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except tomllib.TOMLDecodeError as error:
         raise UserError(f"{name}: {error}") from None
+    except (RecursionError, ValueError):
+        raise UserError(f"{name}: it nests too deeply, or has too long a number") from None
     if document.get("version") != VERSION:
         raise UserError(f"{name}: a board layout starts with version = {VERSION}")
     pages = document.get("pages")

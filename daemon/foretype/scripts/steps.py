@@ -51,9 +51,7 @@ class Script:
 
 
 def read(path: Path) -> Script:
-    if path.stat().st_size > MOST_BYTES:
-        raise ScriptError(f"{path}: a key script may have at most {MOST_BYTES >> 20} MiB")
-    return parse(read_text(path), str(path))
+    return parse(read_text(path, MOST_BYTES), str(path))
 
 
 def parse(text: str, name: str) -> Script:

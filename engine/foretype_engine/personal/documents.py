@@ -5,27 +5,17 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from foretype_engine.errors import EngineError
-from foretype_engine.personal import mail
+from foretype_engine.personal import mail, markup
 from foretype_engine.text import SYMBOLS
-from foretype_engine.textfiles import read_text
+from foretype_engine.textfiles import check_size, read_text
 
-MAX_BYTES = 200_000_000
-# Text is learned in pieces of about this many characters, so that memory stays small.
-_PIECE = 100_000
+# Text is learned in pieces, so that memory stays small. They end with a line if one ends soon.
+_PIECE = re.compile(r"\S.{0,100000}[^\n]{0,100000}\S*", re.DOTALL)
 _WRAPPED = 45
 _NOT_READ = frozenset([".doc", ".epub", ".msg", ".pdf", ".pst", ".rtf"])
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
-
-_ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
-_ODF_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
-_ODF_SPACES = {f"{_ODF_TEXT}s": " ", f"{_ODF_TEXT}tab": " ", f"{_ODF_TEXT}line-break": "\n"}
-_ODF_PARAGRAPHS = {f"{_ODF_TEXT}p", f"{_ODF_TEXT}h"}
-_ODF_NOT_PROSE = {f"{_ODF_TEXT}tracked-changes", f"{_ODF_TEXT}note", f"{_ODF_OFFICE}annotation"}
-# Runs in the text as it stands: not deleted, not moved away, and not those of a text box in it.
-_DOCX_RUNS = "./w:r | ./*[not(self::w:del or self::w:moveFrom or self::w:r)]//w:r"
 
 
 def read(path: Path, sender: str = "") -> list[str]:
@@ -41,9 +31,8 @@ def read(path: Path, sender: str = "") -> list[str]:
     if suffix in mail.SUFFIXES or (suffix not in _READERS and mail.is_mailbox(path)):
         texts = list(mail.read(path, sender))
     else:
-        _check_size(path, path.stat().st_size)
         texts = [_READERS.get(suffix, read_text)(path)]
-    return [piece for text in texts for piece in _pieces(_unwrapped(text))]
+    return [piece for text in texts for piece in _PIECE.findall("\n".join(_unwrapped(text)))]
 
 
 def _markdown(path: Path) -> str:
@@ -62,58 +51,33 @@ def _markdown(path: Path) -> str:
 
 
 def _html(path: Path) -> str:
-    return mail.html_text(read_text(path))
+    return markup.from_html(read_text(path))
 
 
 def _docx(path: Path) -> str:
-    import docx
-
-    def extract(_: zipfile.ZipFile) -> str:
-        paragraphs = docx.Document(str(path)).element.body.xpath(".//w:p")
-        return "\n".join("".join(run.text for run in p.xpath(_DOCX_RUNS)) for p in paragraphs)
-
-    return _from_archive(path, extract)
+    return _from_archive(path, r"word/document\d*\.xml", markup.DOCX)
 
 
 def _odt(path: Path) -> str:
-    from defusedxml.ElementTree import fromstring
-
-    def extract(archive: zipfile.ZipFile) -> str:
-        bodies = fromstring(archive.read("content.xml")).iter(f"{_ODF_OFFICE}body")
-        return "".join(text for body in bodies for text in _odf_text(body))
-
-    return _from_archive(path, extract)
+    return _from_archive(path, r"content\.xml", markup.ODT)
 
 
-def _odf_text(element: Element, in_paragraph: bool = False) -> Iterator[str]:
-    if element.tag in _ODF_NOT_PROSE:
-        return
-    in_paragraph |= element.tag in _ODF_PARAGRAPHS
-    yield _ODF_SPACES.get(element.tag, (element.text or "") * in_paragraph)
-    for child in element:
-        yield from _odf_text(child, in_paragraph)
-        yield (child.tail or "") * in_paragraph
-    if element.tag in _ODF_PARAGRAPHS:
-        yield "\n"
-
-
-def _from_archive(path: Path, extract: Callable[[zipfile.ZipFile], str]) -> str:
-    from docx.opc.exceptions import OpcError
-
-    damage = (zipfile.BadZipFile, zlib.error, EOFError, OpcError, LookupError, AttributeError)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            _check_size(path, sum(member.file_size for member in archive.infolist()))
-            return extract(archive)
-    # Both XML parsers raise SyntaxError, and zipfile raises RuntimeError for a password.
-    except (*damage, SyntaxError, ValueError, RuntimeError):
-        problem = f"damaged, locked with a password, or not a {path.suffix} file"
-        raise EngineError(f"{path}: {problem}") from None
-
-
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
-        raise EngineError(f"{path}: a document may take up {MAX_BYTES // 10**6} MB at most")
+def _from_archive(path: Path, text_part: str, dialect: markup.Dialect) -> str:
+    damage = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, OverflowError)
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                part = min(filter(re.compile(text_part).fullmatch, archive.namelist()))
+                check_size(path, archive.getinfo(part).file_size)
+                # zipfile unpacks the other methods with no bound, and neither format has them.
+                if archive.getinfo(part).compress_type > zipfile.ZIP_DEFLATED:
+                    raise zipfile.BadZipFile
+                with archive.open(part) as xml:
+                    return markup.from_xml(xml, dialect)
+        # zipfile raises RuntimeError for a password.
+        except (*damage, SyntaxError, ValueError, RuntimeError):
+            problem = f"damaged, locked with a password, or not a {path.suffix} file"
+            raise EngineError(f"{path}: {problem}") from None
 
 
 def _unwrapped(text: str) -> Iterator[str]:
@@ -127,19 +91,6 @@ def _unwrapped(text: str) -> Iterator[str]:
         parts.append(line)
     if parts:
         yield " ".join(parts)
-
-
-def _pieces(lines: Iterator[str]) -> Iterator[str]:
-    piece: list[str] = []
-    length = 0
-    for line in lines:
-        piece.append(line)
-        length += len(line)
-        if length >= _PIECE:
-            yield "\n".join(piece)
-            piece, length = [], 0
-    if piece:
-        yield "\n".join(piece)
 
 
 _READERS: dict[str, Callable[[Path], str]] = {

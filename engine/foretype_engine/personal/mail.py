@@ -1,21 +1,22 @@
 """What the sender of a mail wrote, without what they quoted or forwarded."""
 
 import codecs
-import email.policy
+import email
 import mailbox
 import re
-import warnings
 from collections.abc import Iterator
-from contextlib import closing
-from email.message import EmailMessage
+from contextlib import closing, suppress
+from email.message import Message
 from pathlib import Path
 
 from foretype_engine.errors import EngineError
-from foretype_engine.textfiles import decode
+from foretype_engine.personal.markup import from_html
+from foretype_engine.textfiles import decode, read_bytes
 
 SUFFIXES = frozenset([".eml", ".mbox"])
 
 _MAILBOX_START = re.compile(rb"From .*\r?\n[\w-]+:")
+_FIRST_HEADER = re.compile(rb"[\w-]+:")
 _FROM = r"\*?(?:From|Von|De) ?:"
 _NEXT_HEADER = r"\*?(?:Sent|Date|To|Gesendet|Datum|An|Envoyé|À|Enviado(?: el)?|Fecha|Para) ?:"
 # All that follows one of these is someone else's, or a signature. They are matched against
@@ -27,9 +28,8 @@ _END_OF_OWN = re.compile(
 )
 _WROTE = re.compile(r"\b(?:wrote|writes|schrieb\b.*|a écrit|escribió) ?:$")
 _ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El) .*\d")
-_NOT_OWN_HTML = "head, script, style, blockquote, .gmail_quote, .yahoo_quoted, .moz-cite-prefix"
-_BLOCKS = "br, p, div, li, tr, td, h1, h2, h3, h4, h5, h6"
-_BREAK = "\ue000"
+# Mail programs give these names to text that is really in Windows-1252 or UTF-8.
+_VAGUE_CHARSETS = ("", "us-ascii", "iso-8859-1", "latin-1")
 
 
 def is_mailbox(path: Path) -> bool:
@@ -42,27 +42,12 @@ def is_mailbox(path: Path) -> bool:
 
 def read(path: Path, sender: str) -> Iterator[str]:
     for data in _messages(path):
-        try:
-            message = email.message_from_bytes(data, policy=email.policy.default)
-            is_wanted = sender.lower() in str(message.get("From", "")).lower()
-            yield _own_text(_body(message, path)) if is_wanted else ""
-        # One mail with senseless headers or a binary body must not cost a whole mailbox.
-        except (LookupError, ValueError, AttributeError, TypeError, RecursionError, EngineError):
-            continue
-
-
-def html_text(html: str) -> str:
-    from bs4 import BeautifulSoup
-
-    with warnings.catch_warnings(action="ignore"):  # its warnings may quote the text
-        page = BeautifulSoup(html, "html.parser")
-    for element in page.select(_NOT_OWN_HTML):
-        element.extract()
-    for element in page.select(_BLOCKS):
-        element.insert_before(_BREAK)
-        element.insert_after(_BREAK)
-    lines = (" ".join(line.split()) for line in page.get_text().split(_BREAK))
-    return "\n".join(filter(None, lines))
+        # One mail with a binary body or endless parts must not cost a whole mailbox.
+        with suppress(EngineError, RecursionError, ValueError, TypeError):
+            # The default policy leaves headers unparsed, which is far quicker.
+            message = email.message_from_bytes(data)
+            if sender.lower() in str(message.get("From", "")).lower():
+                yield _own_text(_body(message))
 
 
 def _messages(path: Path) -> Iterator[bytes]:
@@ -70,22 +55,40 @@ def _messages(path: Path) -> Iterator[bytes]:
         with closing(mailbox.mbox(path, create=False)) as box:
             yield from map(box.get_bytes, box.iterkeys())
         return
-    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
-    if data and (path.suffix.lower() == ".mbox" or not email.message_from_bytes(data).keys()):
+    data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
+    if data and (path.suffix.lower() == ".mbox" or not _FIRST_HEADER.match(data)):
         raise EngineError(f"{path}: not mail in the {path.suffix} format")
     yield data
 
 
-def _body(message: EmailMessage, path: Path) -> str:
-    part = message.get_body(preferencelist=("plain", "html"))
-    if part is None:
+def _body(message: Message) -> str:
+    parts = list(_own_parts(message))
+    for kind, prose in (("text/plain", str), ("text/html", from_html)):
+        for part in parts:
+            if part.get_content_type() == kind:
+                return prose(_text(part))
+    return ""
+
+
+def _own_parts(part: Message) -> Iterator[Message]:
+    """Neither attachments nor mail that is enclosed."""
+    if part.get_content_disposition() == "attachment":
+        return
+    yield part
+    if part.get_content_maintype() == "multipart":
+        for inner in part.get_payload():
+            if isinstance(inner, Message):
+                yield from _own_parts(inner)
+
+
+def _text(part: Message) -> str:
+    data, charset = part.get_payload(decode=True), part.get_content_charset("")
+    if not isinstance(data, bytes):
         return ""
-    data = part.get_payload(decode=True)
-    if not part.get_content_charset() and isinstance(data, bytes):
-        text = decode(data, str(path))
-    else:
-        text = part.get_content().replace("\r\n", "\n")
-    return html_text(text) if part.get_content_subtype() == "html" else text
+    if charset not in _VAGUE_CHARSETS:
+        with suppress(LookupError):
+            data = data.decode(charset, "replace").encode()
+    return decode(data, "")
 
 
 def _own_text(body: str) -> str:

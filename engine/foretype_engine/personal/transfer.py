@@ -21,6 +21,9 @@ from foretype_engine.textfiles import read_text
 
 VERSION = 1
 MAX_BYTES = 300_000_000
+# Listed words are never pruned, so many more would push all else out of the store.
+MAX_LISTED = 500_000
+_MAX_SALTS = 100  # one for each store that was joined; each costs a hash on every look-up
 _HEADER = "foretype-words"
 _LARGEST = 10**12
 _JOINED = re.compile(r"[\s-]+")
@@ -55,9 +58,7 @@ def lines(store: Store) -> Iterator[str]:
 
 
 def read(path: Path) -> Content:
-    if path.stat().st_size > MAX_BYTES:
-        raise EngineError(f"{path}: a file of words may take up {MAX_BYTES // 10**6} MB at most")
-    text = read_text(path)
+    text = read_text(path, MAX_BYTES)
     if not text.strip():
         raise EngineError(f"{path}: the file is empty")
     take = _take_record if text.lstrip().startswith("{") else _take_listed
@@ -68,6 +69,8 @@ def read(path: Path) -> Content:
                 take(line.strip(), content)
         except _Mistake as mistake:
             raise EngineError(f"{path}, line {number}: {mistake}. Nothing was imported.") from None
+    if len({salt for salt, _ in content.hashes}) > _MAX_SALTS:
+        raise EngineError(f'{path}: more than {_MAX_SALTS} values of "salt". Nothing was imported.')
     return content
 
 
@@ -95,6 +98,8 @@ def _take_listed(line: str, content: Content) -> None:
     if not all(WORD.fullmatch(word) and len(word) <= MAX_WORD for word in words):
         raise _Mistake(f"expected a word of up to {MAX_WORD} letters, with no digits or symbols")
     content.listed += [tokens(word)[0] for word in words]
+    if len(content.listed) > MAX_LISTED:
+        raise _Mistake(f"a list may have {MAX_LISTED:,} words at most")
 
 
 def _take_record(line: str, content: Content) -> None:

@@ -3,10 +3,7 @@ import random
 import zipfile
 from email.message import EmailMessage
 
-import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 
 from foretype_engine.errors import EngineError
 from foretype_engine.personal import documents
@@ -18,26 +15,35 @@ ODT = """<office:document-content xmlns:office="urn:oasis:names:tc:opendocument:
 <text:p>Zor<text:span>blatt</text:span><text:s/>came<office:annotation><text:p>A remark</text:p>
 </office:annotation> home.<text:line-break/>Then left.</text:p>
 </office:text></office:body></office:document-content>"""
+DOCX = """<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
+<w:body><w:p><w:pPr><w:tabs><w:tab w:val="left" w:pos="720"/></w:tabs></w:pPr>
+<w:r><w:t>Zor</w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>blatt</w:t><w:tab/><w:t>came</w:t></w:r>
+<w:moveFrom><w:r><w:t xml:space="preserve"> away</w:t></w:r></w:moveFrom>
+<w:del><w:r><w:delText>gone</w:delText></w:r></w:del><w:r><w:instrText>PAGE</w:instrText></w:r>
+<w:ins><w:r><w:t xml:space="preserve"> home.</w:t></w:r></w:ins></w:p>
+<w:tbl><w:tr><w:tc><w:p><w:r><w:t>In a table</w:t></w:r></w:p></w:tc></w:tr></w:tbl>
+</w:body></w:document>"""
 
 
 def text_of(path, sender=""):
     return "\n".join(documents.read(path, sender))
 
 
+def write_archive(path, part, xml):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(zipfile.ZipInfo(part), xml, zipfile.ZIP_DEFLATED)
+
+
 def write_odt(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("content.xml", ODT)
+    write_archive(path, "content.xml", ODT)
 
 
 def write_docx(path):
-    document = docx.Document()
-    paragraph = document.add_paragraph("Zor")
-    paragraph.add_run("blatt came").bold = True
-    for change, word in [("moveFrom", " away"), ("ins", " home.")]:
-        run = f'<w:r><w:t xml:space="preserve">{word}</w:t></w:r>'
-        paragraph._p.append(parse_xml(f"<w:{change} {nsdecls('w')}>{run}</w:{change}>"))
-    document.add_table(1, 1).cell(0, 0).text = "In a table"
-    document.save(path)
+    write_archive(path, "word/document.xml", DOCX)
+
+
+def write_html(path):
+    path.write_text("<p>Some <b>words</b>&#233;<!-- no --><![if x]><blockquote>theirs</blockquote>")
 
 
 def message(body, sender="me@example.org", **options):
@@ -50,6 +56,7 @@ def message(body, sender="me@example.org", **options):
 def write_eml(path, body="Déjà vu, said Zoë.", **options):
     mail = message(body, **options)
     mail.add_attachment("An attached file", filename="notes.txt")
+    mail.set_boundary("between")
     path.write_bytes(bytes(mail))
 
 
@@ -148,16 +155,60 @@ def test_file_of_the_wrong_kind_is_refused_by_name(tmp_path, name):
         documents.read(tmp_path / name)
 
 
-def test_archive_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "MAX_BYTES", 10_000)
-    with zipfile.ZipFile(tmp_path / "a.odt", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("content.xml", " " * 20_000)
-    with pytest.raises(EngineError, match="at most"):
+def test_archive_that_unpacks_past_the_limit_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.odt", "w") as archive:
+        archive.writestr("content.xml", ODT)
+        archive.getinfo("content.xml").file_size = 10**9
+    with pytest.raises(EngineError, match="200 MB at most"):
         documents.read(tmp_path / "a.odt")
 
 
+def test_entity_brings_in_no_other_file(tmp_path):
+    (tmp_path / "other").write_text("Quenwick")
+    doctype = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">]>'
+    write_archive(tmp_path / "a.odt", "content.xml", doctype + ODT.replace("A heading", "&e;"))
+    assert text_of(tmp_path / "a.odt") == "Zorblatt came home.\nThen left."
+
+
 @pytest.mark.parametrize(
-    ("name", "write"), [("a.docx", write_docx), ("a.odt", write_odt), ("a.eml", write_eml)]
+    ("html", "lines"),
+    [
+        ("<p>Two words</p>" * 30_000, 30_000),
+        ("<font>" * 30_000 + "Two words", 1),
+        ("<![odd[ x ]]>Two words", 1),
+        ("<html><title>No</title><body>Two words</body></html>Two words", 2),
+    ],
+    ids=["long", "deep", "section", "after the end"],
+)
+def test_long_or_careless_html_is_read_whole(tmp_path, html, lines):
+    (tmp_path / "a.html").write_text(html)
+    assert text_of(tmp_path / "a.html").count("Two words") == lines
+
+
+def test_endless_line_is_learned_in_pieces_of_whole_words(tmp_path):
+    (tmp_path / "a.txt").write_text("several " * 100_000)
+    pieces = documents.read(tmp_path / "a.txt")
+    assert max(map(len, pieces)) < 250_000
+    assert " ".join(pieces).split() == ["several"] * 100_000
+
+
+@pytest.mark.parametrize("charset", ["iso-8859-1", "us-ascii", "unknown-8bit", "windows-1252"])
+def test_mail_in_windows_1252_is_read_whatever_it_claims(tmp_path, charset):
+    mail = f"From: (((\nContent-Type: text/plain; charset={charset}\n\nZoë’s café"
+    (tmp_path / "a.eml").write_bytes(mail.encode("cp1252"))
+    assert text_of(tmp_path / "a.eml") == "Zoë’s café"
+
+
+def test_enclosed_mail_is_not_the_senders(tmp_path):
+    mail = message("<p>My own words.</p>", subtype="html")
+    mail.add_attachment(message("Theirs."), disposition="inline")
+    (tmp_path / "a.eml").write_bytes(bytes(mail))
+    assert text_of(tmp_path / "a.eml") == "My own words."
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [("a.docx", write_docx), ("a.odt", write_odt), ("a.eml", write_eml), ("a.html", write_html)],
 )
 def test_mangled_file_is_read_or_refused_by_name(tmp_path, name, write):
     chance, path = random.Random(2), tmp_path / name

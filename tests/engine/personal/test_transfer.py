@@ -5,6 +5,7 @@ import random
 import pytest
 
 from foretype_engine.errors import EngineError
+from foretype_engine.personal import transfer
 from foretype_engine.personal.manage import Entry, LearnedWords
 
 
@@ -67,14 +68,22 @@ def test_plain_list_of_words_is_approved(words, tmp_path):
         ('{"foretype-words": 1, "clock": 0}\n{"word": "a b"}', "line 2: "),
         ('{"after": "a", "followers": {"b": NaN}}', 'line 1: "followers"'),
         ('{"a":' + "[" * 100_000, "line 1: not a line"),
+        ("\n".join(f'{{"forgotten": "{n:032}", "salt": "{n:032}"}}' for n in range(101)), "salt"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_file_is_refused_whole_with_its_line(words, tmp_path, text, message):
     (tmp_path / "bad").write_text(text)
     with pytest.raises(EngineError, match=message):
         words.import_file(tmp_path / "bad")
     assert not words.entries()
+
+
+def test_list_that_would_crowd_out_all_else_is_refused(words, tmp_path, monkeypatch):
+    monkeypatch.setattr(transfer, "MAX_LISTED", 2)
+    (tmp_path / "list").write_text("one\ntwo\nthree")
+    with pytest.raises(EngineError, match="line 3: a list may have 2 words"):
+        words.import_file(tmp_path / "list")
 
 
 def test_mangled_export_is_refused_or_leaves_a_usable_store(exported, words, start, notices):

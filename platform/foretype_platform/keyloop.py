@@ -2,21 +2,21 @@
 
 import asyncio
 import selectors
-import signal
 from collections.abc import Callable, Coroutine
 from typing import Any, NoReturn
 
-from foretype_platform.link.child import HANG_SECONDS, Daemon, DaemonGone, serve
+from foretype_platform.link import watchdog
+from foretype_platform.link.child import Daemon, DaemonGone, serve
 from foretype_platform.tasks import until_one_ends
 
 
 class _Watchdog(selectors.DefaultSelector):
-    """SIGALRM ends the process, which frees the keyboard, if one turn of the loop hangs."""
+    """Each turn of the loop is one piece of work to the watchdog."""
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
-        signal.alarm(0)  # type: ignore[attr-defined,unused-ignore]
+        watchdog.rest()
         ready = super().select(timeout)
-        signal.alarm(HANG_SECONDS)  # type: ignore[attr-defined,unused-ignore]
+        watchdog.feed()
         return ready
 
 

@@ -13,9 +13,9 @@ import select, time
 from foretype_platform.backend import BackendError
 from foretype_platform.events import Pressed
 from foretype_platform.keys import typed
-from foretype_platform.link import child
+from foretype_platform.link import child, watchdog
 
-child.HANG_SECONDS = 0.2
+child.HANG_SECONDS = 1
 
 def main(daemon):
     print("a library's warning", flush=True)
@@ -28,8 +28,8 @@ def main(daemon):
             if message == "crash":
                 raise KeyError("hunter" + "2")
             if message == "hang":
-                with daemon.watchdog():
-                    time.sleep(600)
+                watchdog.feed()
+                time.sleep(600)
             daemon.send([message])
 
 child.serve(main)

@@ -20,12 +20,12 @@ from waiting import wait_for
 class Script:
     """`answers` gives the outputs for each claimed chord, and whether the key then goes on."""
 
-    def __init__(self, rig):
+    def __init__(self, rig, module="foretype_platform.x11.process"):
         self.events = []
         self.answers = {}
         self.claim = Claim()
         self._serial = 0
-        self._keys = KeyProcess("foretype_platform.x11.process", str(os.getpid()))
+        self._keys = KeyProcess(module, str(os.getpid()))
         self._loop = asyncio.new_event_loop()
         ready = threading.Event()
         self._task = self._loop.create_task(self._keys.run(self._receive, ready.set))

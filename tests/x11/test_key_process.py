@@ -1,6 +1,7 @@
 """The key process alone, so that any timing and any output can be put to it."""
 
 import contextlib
+import functools
 import random
 import time
 
@@ -9,6 +10,7 @@ import pytest
 from foretype_platform.events import Clicked, Dropped, Edit, Press, Pressed, Switched
 from foretype_platform.gate import UNKNOWN_KEY
 from foretype_platform.x11.messages import Grabbed
+from foretype_platform.x11.wire import BOUNCE_KEYS
 from waiting import wait_for
 from x11_rig import Rig
 from x11_scripted import Script, Window
@@ -44,9 +46,10 @@ def rig(tmp_path_factory):
 
 
 @pytest.fixture
-def bench(rig):
+def bench(rig, request):
+    script = functools.partial(Script, **getattr(request, "param", {}))
     with contextlib.ExitStack() as stack:
-        parts = [stack.enter_context(contextlib.closing(p(rig))) for p in (Typist, Script, Window)]
+        parts = [stack.enter_context(contextlib.closing(p(rig))) for p in (Typist, script, Window)]
         bench = Bench(rig, *parts)
         wait_for(lambda: bench.script.window.app, "keys")
         yield bench
@@ -93,11 +96,13 @@ def test_no_key_is_lost_doubled_or_reordered_at_any_speed(bench, source, seed, g
     modified = "cIZ!>" if source == "program" else ""
     moves, keys = random_moves(bench.typist, seed, "11..23anl " + modified)
     rng = random.Random(seed)
+    modifiers, presses = [bench.typist.keymap.find(n)[0] for n in ("Shift_L", "Control_L")], 0
     for number, (code, down) in enumerate(moves):
         bench.typist.send(code, down)
+        presses += down and code not in modifiers
         time.sleep(gap * rng.random() * 2)
         if number % 30 == 0:  # bursts of about a dozen keys
-            bench.settle()
+            wait_for(lambda: len(bench.script.heard(Pressed)) >= presses)  # noqa: B023
     bench.typist.keys("z")
     wait_for(lambda: bench.window.text().endswith("z"))
     wait_for(lambda: bench.script.heard(Pressed)[-1].key.text, "z")
@@ -106,6 +111,23 @@ def test_no_key_is_lost_doubled_or_reordered_at_any_speed(bench, source, seed, g
     assert bench.window.text() == expected(bench.script.events)
     assert bench.window.text().count(WORD) > keys.count("1") / 2
     assert not bench.window.down
+
+
+@pytest.mark.parametrize("gap", [0, 0.0002, 0.001])
+@pytest.mark.parametrize(
+    "bench", [{}, {"module": "x11_hasty"}], indirect=True, ids=["waiting", "out of attempts"]
+)
+def test_burst_from_a_device_keeps_every_key_whether_or_not_picks_are_given_up(bench, gap):
+    bench.typist.pass_server_grabs()
+    bench.claim(ANSWERS)
+    moves, keys = random_moves(bench.typist, 4, "1anlwer   ")
+    for code, down in moves:
+        bench.typist.send(code, down)
+        time.sleep(gap)
+    bench.typist.keys("x")
+    wait_for(lambda: bench.window.text().replace(WORD, "1"), "".join(keys) + "x", 20)
+    given_up = bench.window.text().count("1")
+    wait_for(lambda: len(bench.script.heard(Dropped)) >= given_up)
 
 
 def test_characters_beyond_the_layout_arrive_whatever_the_lock(bench):
@@ -191,6 +213,16 @@ def test_keys_under_another_programs_grab_are_not_told_but_can_be_typed(bench):
     bench.window.display.ungrab_keyboard(0)
     bench.window.display.sync()
     wait_for(lambda: not bench.script.heard(Grabbed)[-1].grabbed)
+
+
+def test_press_that_bounce_keys_stops_is_not_told(bench):
+    bench.typist.switch_controls(BOUNCE_KEYS, on=True)
+    try:
+        bench.typist.type("heel")
+        bench.gets("hel")
+        wait_for(lambda: [event.key.text for event in bench.script.heard(Pressed)], list("hel"), 20)
+    finally:
+        bench.typist.switch_controls(BOUNCE_KEYS, on=False)
 
 
 def test_full_screen_window_is_told(bench):

@@ -1,7 +1,6 @@
 """The key process's end of the link. Nothing here waits for the daemon."""
 
 import contextlib
-import faulthandler
 import os
 import queue
 import socket
@@ -62,15 +61,6 @@ class Daemon:
             if isinstance(message, DaemonGone):
                 raise message
             yield message
-
-    @contextlib.contextmanager
-    def watchdog(self) -> Iterator[None]:
-        """End the process, which frees the keyboard, if the block hangs. One block at a time."""
-        faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=2)
-        try:
-            yield
-        finally:
-            faulthandler.cancel_dump_traceback_later()
 
     def flush(self) -> None:
         self._outbox.put(b"")

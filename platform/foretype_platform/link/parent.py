@@ -117,7 +117,7 @@ async def _end(process: asyncio.subprocess.Process) -> None:
     assert process.stdin
     process.stdin.close()
     try:
-        await asyncio.wait_for(process.wait(), EXIT_SECONDS)
+        await asyncio.wait_for(process.communicate(), EXIT_SECONDS)
     except TimeoutError:
         process.kill()
-        await process.wait()
+        await process.communicate()

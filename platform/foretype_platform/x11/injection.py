@@ -6,7 +6,8 @@ application yet. So an edit is a transaction:
 1. Drain the queue, and freeze it again.
 2. Queue the edit, a marker key, and a copy of the user's drained keys.
 3. Check, from the order in which keys arrived, that no key of the user's got in front of the end
-   of that. If one did, start again, with that key among the drained.
+   of that. If one did, wait for a lull and start again, with that key among the drained. The edit
+   may be given up, but the user's keys never play from a queue that has failed this check.
 4. Thaw. The edit plays with the locks off and nothing grabbed but the marker, which freezes the
    queue again. Put the locks and the grabs back, and let the user's keys play as any others do.
 
@@ -14,68 +15,38 @@ Keys are sent as the user's own device. Its keymap is then the one in force, and
 real keyboard ends a press that we copied.
 """
 
+import math
 import time
-from collections import deque
 from collections.abc import Callable, Collection
-from itertools import islice, pairwise
+from itertools import count
 from typing import Any
 
 from foretype_platform.x11 import wire
+from foretype_platform.x11.arrivals import Arrivals
 from foretype_platform.x11.grabs import Grabs
 from foretype_platform.x11.layout import FIRST_CODE, Layout
 from foretype_platform.x11.messages import ActiveWindow
-from foretype_platform.x11.pacing import IDLE_LIMIT_SECONDS, wait_for_grab, wait_until_idle
+from foretype_platform.x11.pacing import (
+    IDLE_LIMIT_SECONDS,
+    wait_for_grab,
+    wait_until_idle,
+    with_pauses,
+)
 from foretype_platform.x11.server import XTEST_DEVICE, Server
 from foretype_platform.x11.spelling import Move
 from foretype_platform.x11.wire import Caught, FocusChanged, Modifiers, RawKey
 from foretype_platform.xkb.decoder import is_modifier
 from foretype_platform.xkb.keymap import NUM_LOCK
 
-ATTEMPTS = 64
-"""An attempt takes about a millisecond, and only a key that moves within it spoils it. So this
-outlasts a burst of thirty keys from a device that types faster than that."""
-WAITING_LIMIT = 1 << 16
+ATTEMPTS = 12
+"""With the edit. Later ones queue only the user's keys, and so need a shorter lull."""
+BURST = 4
+"""More movements than this behind a pick come from a device, and not from fingers."""
+LONGEST_BURST = 200
+"""Each edit copies all the movements that wait, so many picks among more would take too long."""
+LULL_SECONDS = 0.005
+LONGEST_WAIT_SECONDS = 0.2
 _FILTERS = wire.SLOW_KEYS | wire.BOUNCE_KEYS | wire.STICKY_KEYS
-
-
-class Arrivals:
-    """The keys that have arrived in the server and not yet played, and which of them are ours."""
-
-    def __init__(self) -> None:
-        self.device = XTEST_DEVICE
-        """The keyboard that was used last."""
-        self.down: dict[int, int] = {}
-        """The device of each key that is down."""
-        self.waiting: deque[tuple[RawKey, bool]] = deque(maxlen=WAITING_LIMIT)
-        self.expected: dict[int, Move] = {}
-        """Our own keys, by the number of the request that sends each."""
-
-    def arrive(self, key: RawKey) -> None:
-        ours = self.expected.get(key.sequence) == (key.code, key.down)
-        if ours:
-            del self.expected[key.sequence]
-        if key.down:
-            self.down[key.code] = key.device
-        else:
-            self.down.pop(key.code, None)
-        self.waiting.append((key, ours))
-
-    def disown_after(self, marker: int) -> None:
-        """What we sent after the marker is a copy of the user's keys, and counts as theirs."""
-        for index in reversed(range(len(self.waiting))):
-            key, ours = self.waiting[index]
-            if ours and key.code == marker:
-                break
-            self.waiting[index] = key, False
-
-    def play(self, key: RawKey) -> bool:
-        """Whether this key, which now takes effect, is ours."""
-        self.device = key.device
-        while self.waiting:  # a device that is attached to no keyboard leaves keys here
-            first, ours = self.waiting.popleft()
-            if (first.code, first.down, first.device) == (key.code, key.down, key.device):
-                return ours
-        return False
 
 
 class Injector:
@@ -86,6 +57,16 @@ class Injector:
         self._arrivals = arrivals
         self.slow_window: ActiveWindow | None = None
         """The focused window, if it needs time after a Backspace or a line break."""
+
+    def outlast_burst(self) -> bool:
+        """False if a device types on and on. Its keys are then best left in the frozen queue."""
+        arrivals, display = self._arrivals, self._server.display
+        if not BURST < len(arrivals) <= LONGEST_BURST:
+            return len(arrivals) <= BURST
+        display.grab_server()
+        is_over = arrivals.wait_for_lull(LULL_SECONDS, LONGEST_WAIT_SECONDS)
+        display.ungrab_server()
+        return is_over
 
     def send(
         self,
@@ -99,19 +80,12 @@ class Injector:
 
         If they can't go to the same window in one piece, type `fallback` and return False.
         """
-        server, filters = self._server, self._server.controls()[0] & _FILTERS
+        server, filters = self._server, self._server.controls().enabled & _FILTERS
         held, others = self._keys_down(swallowed)
         server.switch_controls(filters, on=False)
-        paced = self._with_pauses(moves)
-        taken: list[RawKey] = []
-        whole = False
+        paced = with_pauses(moves, self._layout) if self.slow_window else moves
         server.display.grab_server()  # stops programs that type, though not a real keyboard
-        for attempt in range(ATTEMPTS):
-            frozen = self._take(taken, others)
-            whole = frozen and attempt < ATTEMPTS - 1 and not self._has_focus_moved()
-            unbroken = self._queue(paced if whole else fallback, held, taken)
-            if not frozen or (unbroken and not (whole and self._has_focus_moved())):
-                break
+        whole = self._transact(paced, fallback, held, others)
         self._arrivals.disown_after(self._layout.marker)
         self._grabs.only(self._layout.marker)
         server.lock(state.locked & NUM_LOCK, state.locked_group, unlatch=state.latched)
@@ -134,30 +108,18 @@ class Injector:
 
         When `switching` windows, the last modifier stays down until the window manager listens.
         """
-        server, filters = self._server, self._server.controls()[0] & _FILTERS
+        server, filters = self._server, self._server.controls().enabled & _FILTERS
         held, _ = self._keys_down(())
         server.switch_controls(filters, on=False)
         server.lock(state.locked & NUM_LOCK, state.locked_group, unlatch=state.latched)
         keys = self._around(moves, held)
         last = len(keys) - len(held) - 1
-        self._fake_ours(keys[:last])
+        self._arrivals.send(keys[:last])
         if switching:
             wait_for_grab(server)
-        self._fake_ours(keys[last:])
+        self._arrivals.send(keys[last:])
         server.lock(state.locked, state.locked_group)
         server.switch_controls(filters, on=True)
-
-    def _with_pauses(self, moves: list[Move]) -> list[Move]:
-        """A marker after the last Backspace, and after each Shift+Enter, stops the queue there."""
-        if not self.slow_window:
-            return moves
-        names, marker = [self._layout.keymap.name(code) for code, _ in moves], self._layout.marker
-        ends = [end for end, name in enumerate(names, 1) if name == "BackSpace"][-1:]
-        ends += [end for end, pair in enumerate(pairwise(names), 2) if _ends_line_break(*pair)]
-        paced = moves.copy()
-        for end in sorted(ends, reverse=True):
-            paced[end:end] = [(marker, True), (marker, False)]
-        return paced
 
     def _keys_down(self, swallowed: Collection[Any]) -> tuple[list[RawKey], list[RawKey]]:
         """The modifiers, and the other keys, that the application takes to be down."""
@@ -170,40 +132,53 @@ class Injector:
         modifiers = [key for key in keys if is_modifier(keymap.keysym(key.code))]
         return modifiers, [key for key in keys if key not in modifiers]
 
+    def _transact(
+        self, moves: list[Move], fallback: list[Move], held: list[RawKey], others: list[RawKey]
+    ) -> bool:
+        """Steps 1 to 3. Whether it is `moves` that now head the queue."""
+        taken: list[RawKey] = []
+        for attempt in count():
+            frozen, start = self._take(taken, others), time.monotonic()
+            whole = frozen and attempt < ATTEMPTS and not self._has_focus_moved()
+            unbroken = self._queue(moves if whole else fallback, held, taken)
+            if not frozen or (unbroken and not (whole and self._has_focus_moved())):
+                break
+            self._step_back(min(max(LULL_SECONDS, time.monotonic() - start), LONGEST_WAIT_SECONDS))
+        return whole
+
     def _take(self, taken: list[RawKey], down: list[RawKey]) -> bool:
         """Empty the server's queue, and add to `taken` what the user had in it."""
-        server, waiting = self._server, self._arrivals.waiting
-        if not server.drain(self._grabs.window):
+        if not self._server.drain(self._grabs.window):
             return False
         # If a key's release was drained, the application can get one only once it is down again.
-        self._fake_ours(down)
-        start = server.next_sequence
-        frozen = server.freeze(self._grabs.window)
-        server.read()
-        self._note_arrivals(drained=True)
-        while waiting and _is_before(waiting[0][0].sequence, start):
-            key, ours = waiting.popleft()
-            if not ours:
-                taken.append(key)
+        self._arrivals.send(down)
+        frozen = self._server.freeze(self._grabs.window)
+        taken += self._arrivals.take_drained()
         return frozen
 
     def _queue(self, moves: list[Move], held: list[RawKey], taken: list[RawKey]) -> bool:
         """Whether it all went into the queue with nothing in front or in between."""
-        arrivals, marker = self._arrivals, self._layout.marker
-        ours = self._around(moves, held)
-        ours += [RawKey(marker, down, arrivals.device) for down in (True, False)]
-        arrivals.expected.clear()
-        self._fake_ours([*ours, *taken])
-        self._server.sync()
-        self._note_arrivals(drained=False)
-        unplugged = (marker, True) in arrivals.expected.values()
-        if unplugged:
+        arrivals = self._arrivals
+        marker = [RawKey(self._layout.marker, down, arrivals.device) for down in (True, False)]
+        unbroken, missing = arrivals.send_checked([*self._around(moves, held), *marker, *taken])
+        if marker[0] in missing and arrivals.device != XTEST_DEVICE:  # it was unplugged
             arrivals.device, arrivals.down = XTEST_DEVICE, {}
             for keys in (held, taken):
                 keys[:] = [RawKey(key.code, key.down, XTEST_DEVICE) for key in keys]
-        # The server leaves out a press of a modifier that is down, and the keys of a lost device.
-        count = len(ours) + len(taken) - len(arrivals.expected)
-        return not unplugged and all(is_ours for _, is_ours in islice(arrivals.waiting, count))
+            return False
+        return unbroken
+
+    def _step_back(self, lull: float) -> None:
+        """Throw a spoilt attempt away, and wait for a `lull` that the next will fit into."""
+        server, arrivals = self._server, self._arrivals
+        if not server.drain(self._grabs.window):
+            return
+        # The server would ignore the user's next press of a modifier that our copy has left down.
+        arrivals.send([RawKey(code, False, device) for code, device in arrivals.down.items()])
+        if not arrivals.wait_for_lull(lull, LONGEST_WAIT_SECONDS):
+            server.display.ungrab_server()  # or the screen would stand still too
+            arrivals.wait_for_lull(lull, math.inf)
+            server.display.grab_server()
 
     def _around(self, moves: list[Move], held: list[RawKey]) -> list[RawKey]:
         """Every key is released first, and the modifiers that were held are pressed again after."""
@@ -218,20 +193,6 @@ class Injector:
         blank *= opens_menu and keymap.is_free(FIRST_CODE) and self._layout.marker != FIRST_CODE
         return [*blank, *releases, *typed, *held, *blank]
 
-    def _fake_ours(self, keys: list[RawKey]) -> None:
-        for key in keys:
-            self._arrivals.expected[self._server.next_sequence] = key.code, key.down
-            self._server.fake(key.code, key.down, key.device)
-
-    def _note_arrivals(self, drained: bool) -> None:
-        """Take arrivals out of the inbox, and keys that played to us alone if `drained`."""
-        inbox = self._server.inbox
-        for record in [inbox.popleft() for _ in range(len(inbox))]:
-            if isinstance(record, RawKey) and not record.played:
-                self._arrivals.arrive(record)
-            elif not (drained and isinstance(record, RawKey | Caught | wire.Filtered)):
-                inbox.append(record)
-
     def _has_focus_moved(self) -> bool:
         return FocusChanged(moved=True) in self._server.inbox
 
@@ -243,12 +204,3 @@ class Injector:
         if caught:
             inbox.remove(caught)
         return caught is not None
-
-
-def _ends_line_break(name: str, following: str) -> bool:
-    return name == "Return" and following.startswith("Shift")
-
-
-def _is_before(sequence: int, other: int) -> bool:
-    """Request numbers wrap at 16 bits."""
-    return 0 < (other - sequence) % 0x10000 < 0x8000

@@ -6,8 +6,9 @@ from typing import Any
 from foretype_platform.events import Edit, Output, Press
 from foretype_platform.keys import Key
 from foretype_platform.quirks import runs_keys_late
+from foretype_platform.x11.arrivals import Arrivals
 from foretype_platform.x11.grabs import Grabs
-from foretype_platform.x11.injection import Arrivals, Injector
+from foretype_platform.x11.injection import Injector
 from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import ActiveWindow
 from foretype_platform.x11.pacing import MOST_LINE_BREAKS, SWITCHES_WINDOWS
@@ -66,7 +67,11 @@ class FrozenKeyboard:
         can_replay = not self._ours  # a freeze of our own makes the server forget the press
         self._moves, self._caught = [], None
         self.frozen = self._forward = self._ours = False
-        if frozen and ((moves and not self._switching) or (passing and not can_replay)):
+        in_queue = frozen and moves and not self._switching
+        given_up = in_queue and (can_replay or not caught) and not self._injector.outlast_burst()
+        if given_up:
+            moves, passing = [], caught
+        elif in_queue or (frozen and passing and not can_replay):
             group = self.state.locked_group
             own, instead = (
                 respell(*p, self._layout, group) if p else [] for p in (passing, caught)
@@ -79,4 +84,4 @@ class FrozenKeyboard:
             self._server.thaw()
         if moves:
             self._injector.send_unguarded(moves, self.state, switching=self._switching)
-        return True
+        return not given_up

@@ -9,9 +9,11 @@ from itertools import takewhile
 from foretype_platform.events import Claim, Dropped, Reply, now
 from foretype_platform.gate import UNKNOWN_KEY, Gate, Stroke
 from foretype_platform.keys import Key
+from foretype_platform.link import watchdog
 from foretype_platform.x11 import wire
+from foretype_platform.x11.arrivals import Arrivals
+from foretype_platform.x11.bounces import Bounces
 from foretype_platform.x11.grabs import Grabs
-from foretype_platform.x11.injection import Arrivals
 from foretype_platform.x11.keyboard import Catch, FrozenKeyboard
 from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import Grabbed
@@ -30,9 +32,11 @@ class Listener:
         self._layout = Layout(server)
         self._windows = Windows(server, daemon_pid)
         self._grabs = Grabs(server)
-        self._arrivals = Arrivals()
+        self._arrivals = Arrivals(server)
         self._decoder = Decoder()
-        self._repeats = Repeats(server)
+        self._repeats = Repeats()
+        self._bounces = Bounces()
+        self._controls = server.controls()
         self._keyboard = FrozenKeyboard(server, self._layout, self._grabs, self._arrivals)
         self._gate: Gate[Catch | None] = Gate(self._keyboard, send)
         self._told: dict[type, object] = {}
@@ -49,6 +53,7 @@ class Listener:
     def catch_up(self) -> None:
         inbox = self._server.inbox
         while inbox or self._server.read():
+            watchdog.feed()
             self._handle(inbox.popleft())
 
     def reply(self, reply: Reply) -> None:
@@ -82,8 +87,9 @@ class Listener:
             case wire.RawKey(played=False):
                 self._arrivals.arrive(record)
             case wire.RawKey():
+                passes = self._bounces.passes(record, self._controls)
                 if not self._arrivals.play(record):
-                    self._on_key(record)
+                    self._on_key(record, passes)
             case wire.Caught():
                 self._on_caught(record)
             case wire.Filtered(accepted=True):
@@ -107,20 +113,20 @@ class Listener:
                 self._regrab()
                 self._tell_repertoire()
             case wire.ControlsChanged():
-                self._repeats.read_controls()
+                self._controls = self._server.controls()
 
-    def _on_key(self, key: wire.RawKey) -> None:
+    def _on_key(self, key: wire.RawKey, passes: bool | None) -> None:
         if self._repeats.ended(key):
             self._lose_track()
         if key.code in self._gate.swallowed:  # a press too, as repeats send no raw event
             self._gate.released(key.code, now())
             self._regrab()
-        if key.down:
-            self._on_press(key.code, key.time)
+        if key.down and passes is not False:
+            self._on_press(key.code, key.time, is_sure=bool(passes))
         elif self._grabbed:  # a grab on the focused window ends with no event
             self._set_grabbed(self._server.is_grabbed())
 
-    def _on_press(self, code: int, server_time: int) -> None:
+    def _on_press(self, code: int, server_time: int, is_sure: bool = True) -> None:
         grabbed = self._server.is_grabbed()
         for record in self._before_next_key():
             if isinstance(record, wire.Caught | wire.Filtered) and record.code == code:
@@ -128,9 +134,10 @@ class Listener:
         self._set_grabbed(self._grabbed or grabbed)
         state = self._keyboard.state
         key = self._decode(code, state.mods, state.group)
+        key = key if is_sure else key and UNKNOWN_KEY
         self._overhear(Stroke(None, code, self._layout.keymap.name(code), True, key))
         if key and code not in self._gate.swallowed and self._layout.keymap.repeats(code):
-            self._repeats.expect(code, server_time, now())
+            self._repeats.expect(code, server_time, now(), self._controls)
         self._set_grabbed(grabbed)
 
     def _on_caught(self, caught: wire.Caught) -> None:

@@ -1,13 +1,16 @@
 """The two cases in which another program can't take our keys all at once."""
 
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from Xlib import X
 from Xlib.protocol.event import ClientMessage
 
+from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import ActiveWindow
 from foretype_platform.x11.server import Server
+from foretype_platform.x11.spelling import Move
 from foretype_platform.x11.wire import Pong
 
 SWITCHES_WINDOWS = ("Alt+Tab", "Alt+Shift+Tab", "Super+Tab", "Super+Shift+Tab")
@@ -19,6 +22,17 @@ IDLE_LIMIT_SECONDS = 2.0
 MOST_LINE_BREAKS = 20
 """As many pauses as fit that time."""
 GRAB_LIMIT_SECONDS = 1.0
+
+
+def with_pauses(moves: list[Move], layout: Layout) -> list[Move]:
+    """A marker after the last Backspace, and after each Shift+Enter, stops the queue there."""
+    names = [layout.keymap.name(code) for code, _ in moves]
+    ends = [end for end, name in enumerate(names, 1) if name == "BackSpace"][-1:]
+    ends += [end for end, pair in enumerate(pairwise(names), 2) if _ends_line_break(*pair)]
+    paced = moves.copy()
+    for end in sorted(ends, reverse=True):
+        paced[end:end] = [(layout.marker, True), (layout.marker, False)]
+    return paced
 
 
 def wait_until_idle(server: Server, window: ActiveWindow, deadline: float) -> None:
@@ -45,6 +59,10 @@ def wait_for_grab(server: Server) -> None:
     deadline = time.monotonic() + GRAB_LIMIT_SECONDS
     while not server.is_grabbed() and time.monotonic() < deadline:
         time.sleep(PAUSE_SECONDS)
+
+
+def _ends_line_break(name: str, following: str) -> bool:
+    return name == "Return" and following.startswith("Shift")
 
 
 def _is_running(pid: int) -> bool:

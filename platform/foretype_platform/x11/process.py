@@ -8,6 +8,7 @@ from Xlib.error import ConnectionClosedError
 
 from foretype_platform.backend import BackendError
 from foretype_platform.events import Reply, now
+from foretype_platform.link import watchdog
 from foretype_platform.link.child import Daemon, serve
 from foretype_platform.x11.listener import Listener
 from foretype_platform.x11.server import Server
@@ -19,23 +20,22 @@ def main(daemon: Daemon) -> None:
     daemon.ready()
     try:
         while True:
+            watchdog.feed()
             for message in daemon.receive():
                 assert isinstance(message, Reply)
-                with daemon.watchdog():
-                    listener.reply(message)
-            with daemon.watchdog():
-                listener.catch_up()
-                listener.tick()
-                server.display.flush()
-                if server.read():
-                    continue
-            deadline = listener.deadline
-            wait = None if deadline is None else max(0, deadline - now()) / 1000
-            select.select([server.display, daemon], [], [], wait)
+                listener.reply(message)
+            listener.catch_up()
+            listener.tick()
+            server.display.flush()
+            if not server.read():
+                watchdog.rest()
+                deadline = listener.deadline
+                wait = None if deadline is None else max(0, deadline - now()) / 1000
+                select.select([server.display, daemon], [], [], wait)
     except ConnectionClosedError:
         raise BackendError("The X server has gone.") from None
     finally:
-        with daemon.watchdog(), contextlib.suppress(ConnectionClosedError):
+        with contextlib.suppress(ConnectionClosedError):
             listener.close()
 
 

@@ -1,24 +1,19 @@
 """Noticing that a key has auto-repeated. The server tells only the application how many times."""
 
-from foretype_platform.x11.server import Server
-from foretype_platform.x11.wire import REPEAT_KEYS, RawKey
+from foretype_platform.x11.wire import REPEAT_KEYS, Controls, RawKey
 
 
 class Repeats:
-    def __init__(self, server: Server) -> None:
+    def __init__(self) -> None:
         self.deadline: float | None = None
         """When the key that is down starts to repeat."""
-        self._server = server
         self._press: tuple[int, int] | None = None
-        self.read_controls()
+        """That key, and the same moment on the server's clock."""
 
-    def read_controls(self) -> None:
-        enabled, delay = self._server.controls()
-        self._delay = delay if enabled & REPEAT_KEYS else None
-
-    def expect(self, code: int, server_time: int, time: float) -> None:
-        if self._delay is not None:
-            self._press, self.deadline = (code, server_time), time + self._delay
+    def expect(self, code: int, server_time: int, time: float, controls: Controls) -> None:
+        if controls.enabled & REPEAT_KEYS:
+            self._press = code, server_time + controls.repeat_delay
+            self.deadline = time + controls.repeat_delay
 
     def has_begun(self, time: float) -> bool:
         """True once for each press."""
@@ -31,6 +26,6 @@ class Repeats:
         """Whether this movement has stopped a key that was repeating."""
         if self._press is None or not (key.down or key.code == self._press[0]):
             return False
-        held_for = (key.time - self._press[1]) % (1 << 32)
+        repeating_for = (key.time - self._press[1]) % (1 << 32)
         self._press = self.deadline = None
-        return self._delay is not None and self._delay <= held_for < 1 << 31
+        return repeating_for < 1 << 31

@@ -11,7 +11,7 @@ from Xlib.ext import xinput
 
 from foretype_platform.backend import BackendError
 from foretype_platform.x11 import wire
-from foretype_platform.x11.wire import CORE_KEYBOARD, Modifiers, Record
+from foretype_platform.x11.wire import CORE_KEYBOARD, Controls, Modifiers, Record
 
 XTEST_DEVICE = 0
 """Stands for XTest's own keyboard, whatever its number."""
@@ -107,10 +107,9 @@ class Server:
             affect_latches=unlatch,
         )
 
-    def controls(self) -> tuple[int, int]:
-        """The mask of keyboard controls that are on, and the milliseconds before a key repeats."""
-        controls = self._keyboard(wire.GetControls)
-        return controls.enabled, controls.repeat_delay
+    def controls(self) -> Controls:
+        reply = self._keyboard(wire.GetControls)
+        return Controls(reply.enabled, reply.repeat_delay, reply.bounce_delay)
 
     def switch_controls(self, mask: int, on: bool) -> None:
         if mask:

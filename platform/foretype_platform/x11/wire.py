@@ -12,7 +12,7 @@ CORE_KEYBOARD = 0x100
 REPEAT_KEYS, SLOW_KEYS, BOUNCE_KEYS, STICKY_KEYS = 1, 2, 4, 8
 
 _NEW_KEYBOARD, _MAP, _STATE, _CONTROLS, _ACCESS_X = 0, 1, 2, 3, 10
-_SLOW_PRESS, _SLOW_ACCEPT, _BOUNCE_REJECT = 0, 1, 5
+_SLOW_PRESS, _SLOW_ACCEPT = 0, 1
 _KEY_DOWN, _KEY_UP, _BUTTON_DOWN, _BUTTON_UP, _TOUCH = 13, 14, 15, 16, 22
 XKB_EVENTS = sum(1 << kind for kind in (_NEW_KEYBOARD, _MAP, _STATE, _CONTROLS, _ACCESS_X))
 RAW_EVENTS = sum(1 << kind for kind in (_KEY_DOWN, _KEY_UP, _BUTTON_DOWN, _BUTTON_UP, _TOUCH))
@@ -53,7 +53,13 @@ GetControls = _message(
     6,
     rq.Card16("device"),
     rq.Pad(2),
-    reply=(rq.Pad(12), rq.Card16("repeat_delay"), rq.Pad(34), rq.Card32("enabled"), rq.Pad(32)),
+    reply=(
+        rq.Pad(12),
+        *_shorts("repeat_delay", "repeat_interval", "slow_delay", "bounce_delay"),
+        rq.Pad(28),
+        rq.Card32("enabled"),
+        rq.Pad(32),
+    ),
 )
 SetControls = _message(
     7,
@@ -101,7 +107,7 @@ class Caught:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Filtered:
-    """Slow Keys or Bounce Keys has stopped a press, or has now `accepted` it."""
+    """Slow Keys has stopped a press, or has now `accepted` it."""
 
     code: int
     accepted: bool
@@ -115,6 +121,15 @@ class Modifiers:
     locked: int = 0
     group: int = 0
     locked_group: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Controls:
+    """The mask of those that are on, and their delays in milliseconds."""
+
+    enabled: int
+    repeat_delay: int
+    bounce_delay: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +211,6 @@ def _parse_xkb(data: bytes) -> Record | None:
         return Modifiers(mods, latched, locked, group, data[18])
     if data[1] == _ACCESS_X:
         time, code, detail = struct.unpack_from("=4xIxBH", data)
-        known = detail in (_SLOW_PRESS, _SLOW_ACCEPT, _BOUNCE_REJECT)
+        known = detail in (_SLOW_PRESS, _SLOW_ACCEPT)
         return Filtered(code, detail == _SLOW_ACCEPT, time) if known else None
     return ControlsChanged() if data[1] == _CONTROLS else LayoutChanged()

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-[ -x .venv/bin/python ] || python3 -m venv .venv
+[ -x .venv/bin/pip ] || python3 -m venv .venv
 if ! cmp -s pyproject.toml .venv/installed-from.toml; then
     .venv/bin/python -m pip install --quiet --editable '.[neural,plot,test]'
     cp pyproject.toml .venv/installed-from.toml
@@ -21,6 +21,6 @@ if [[ " $* " == *" --all "* ]]; then
         bash "$rig"
     done
 elif ! python -c 'import PySide6.QtWidgets' 2>/dev/null; then
-    bash tests/rigs/ui.sh # even with no screen, Qt needs some system libraries
+    bash tests/rigs/qt.sh
 fi
 exec pytest "$@"

@@ -3,7 +3,6 @@
 A file with any mistake is refused whole, so no setting ever falls back to a laxer default.
 """
 
-import os
 import re
 import threading
 import tomllib
@@ -16,6 +15,7 @@ from foretype.config_check import Mistake, Where, check
 from foretype.errors import UserError
 from foretype.settings import Settings
 from foretype_engine.errors import EngineError
+from foretype_engine.replacing import replace
 from foretype_engine.textfiles import decode
 
 MAX_BYTES = 4 << 20
@@ -60,8 +60,7 @@ def read(path: Path) -> str:
         if isinstance(error, FileNotFoundError) and not path.is_symlink():
             return ""
         raise UserError(f"{path}: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise UserError(f"{path}: settings may take up {MAX_BYTES >> 20} MiB at most")
+    _check_size(data, path)
     try:
         return decode(data, str(path))
     except EngineError as error:
@@ -156,19 +155,15 @@ def _change(table: MutableMapping[str, Any], where: Where, value: object) -> Non
 
 
 def write(path: Path, text: str) -> None:
-    import tempfile
-
-    target = path.resolve()  # a link into the user's dotfiles stays a link
+    data = text.encode()
+    _check_size(data, path)
     try:
-        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-        try:
-            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(descriptor)
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        path.resolve().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        replace(path, [data], mode=0o600)
     except OSError as error:
         raise UserError(f"{path}: can't save the settings: {error.strerror}") from None
+
+
+def _check_size(data: bytes, path: Path) -> None:
+    if len(data) > MAX_BYTES:
+        raise UserError(f"{path}: settings may take up {MAX_BYTES >> 20} MiB at most")

@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from foretype import chords
 from foretype.settings import AppRule, Settings
 from foretype_engine import languages
+from foretype_engine.abbreviations import UNTYPABLE
 
 Where = tuple[str, ...]
 """A setting's tables and name, such as ("privacy", "learn")."""
@@ -144,6 +145,8 @@ def _abbreviations(table: object) -> dict[str, str]:
             raise Mistake(where, 'put a short form that has a full stop in quotes: "e.g" = …')
         if not isinstance(expansion, str) or not expansion.strip():
             raise Mistake(where, "must be the text to type, in quotes")
+        if UNTYPABLE.search(short + expansion):
+            raise Mistake(where, "holds a tab or another control character, which is a key")
     return abbreviations
 
 

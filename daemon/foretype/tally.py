@@ -5,6 +5,8 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from foretype_engine.replacing import replace
+
 
 class Tally:
     """Keystrokes saved, and the applications whose offer was turned down today."""
@@ -33,9 +35,6 @@ class Tally:
             "day": self._day,
             "declined": sorted(self._declined),
         }
-        draft = self._file.with_suffix(".new")
         with suppress(OSError):  # the personal store, beside it, tells the user of a full disk
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.touch(mode=0o600)
-            draft.write_text(json.dumps(kept), encoding="utf-8")
-            draft.replace(self._file)
+            replace(self._file, [json.dumps(kept).encode()], mode=0o600)

@@ -7,11 +7,13 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from foretype import chords, config
+from foretype import chords, config, paths
+from foretype.cli import main
 from foretype.errors import UserError
 from foretype.settings import AppRule, Settings
 from foretype_platform.keys import parse_key
@@ -227,6 +229,24 @@ def test_a_broken_link_is_an_error_and_not_the_defaults(path, tmp_path):
 def test_a_huge_file_is_refused(path):
     with pytest.raises(UserError, match="4 MiB"):
         loaded(path, "#" * (config.MAX_BYTES + 1))
+
+
+def test_change_that_would_pass_the_size_limit_is_not_saved(path):
+    loaded(path, text := "#" * (config.MAX_BYTES - 10) + "\n")
+    with pytest.raises(UserError, match="4 MiB"):
+        config.update(path, {("abbreviations", "kr"): "Kind regards"})
+    assert path.read_text() == text
+
+
+def test_expansion_that_would_press_a_key_is_refused(path):
+    with pytest.raises(UserError, match=r"line 2: abbreviations\.go: holds a tab"):
+        loaded(path, '[abbreviations]\ngo = "name\\tpassword"\n')
+
+
+def test_escape_sequence_in_a_mistake_does_not_reach_the_terminal():
+    paths.config_file().write_text('"\\u001b]0;title" = 1\n')
+    output = CliRunner().invoke(main, ["suggest", "a"], color=True).output
+    assert "\\x1b]0;title" in output and "\x1b" not in output
 
 
 @hypothesis_settings(max_examples=60)

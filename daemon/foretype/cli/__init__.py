@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from foretype.errors import UserError, printable
+
 MODULES = ("run", "control", "doctor", "predict", "scripts", "evaluate", "words", "neural")
 
 
@@ -17,13 +19,15 @@ class Commands(click.Group):
             raise  # click ends quietly
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}") from None
+            message = f"{where}{error.strerror or error}"
+        except MemoryError:
+            message = "There is not enough memory."
         except expected_errors() as error:
-            raise click.ClickException(str(error)) from None
+            message = str(error)
+        raise click.ClickException(printable(message))
 
 
 def expected_errors() -> tuple[type[Exception], ...]:
-    from foretype.errors import UserError
     from foretype_engine.errors import EngineError
     from foretype_platform.backend import BackendError
 

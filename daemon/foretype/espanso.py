@@ -44,7 +44,8 @@ def _entries(file: Path) -> list[yaml.Node] | None:
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
-        raise UserError(f"{file}{line}: not valid YAML") from None
+        problem = f": {error.problem}" if isinstance(error, yaml.MarkedYAMLError) else ""
+        raise UserError(f"{file}{line}: not valid YAML{problem}") from None
     matches = _fields(root).get("matches")
     if isinstance(matches, yaml.SequenceNode):
         _check_aliases(matches, file)

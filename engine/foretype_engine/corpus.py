@@ -71,7 +71,7 @@ def read_tokens(paths: Sequence[Path], advance: Callable[[float], None]) -> Toke
     runs = _Runs(spellings)
     parts, lengths = [], []
     for path, share in zip(paths, sizes / sizes.sum(), strict=True):
-        text = LINE + read_text(path, MAX_BYTES)
+        text = f"{LINE}{read_text(path, MAX_BYTES).rstrip()}{LINE}"
         lengths.append(0)
         for piece in _pieces(text):
             found = map(runs.__getitem__, piece.replace(LINE, f" {_LINE_RUN} ").split())

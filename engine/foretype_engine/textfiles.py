@@ -59,6 +59,10 @@ def decode(data: bytes, name: str) -> str:
     # Text that looks odd, such as a row of symbols, is still text, and valid UTF-8 is UTF-8.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
+    if match is None:
         raise EngineError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252")
+    text = str(match)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise EngineError(f"{name}: not plain text, as line {line} holds a null character")
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))

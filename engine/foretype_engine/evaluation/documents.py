@@ -8,6 +8,7 @@ from foretype_engine.textfiles import read_text
 
 MAX_CHARACTERS = 50_000
 HELD_BACK_SENTENCES = 100  # one in so many is left out of the German, French and Spanish models
+_AS_TYPED = str.maketrans("’\u00a0\u202f", "'  ")
 
 
 def read_documents(path: Path, max_characters: int | None = MAX_CHARACTERS) -> list[str]:
@@ -15,7 +16,7 @@ def read_documents(path: Path, max_characters: int | None = MAX_CHARACTERS) -> l
 
     Blank lines separate them. In a file that has none, each line is a document.
     """
-    lines = read_text(path).strip().replace("’", "'").split("\n")
+    lines = read_text(path).translate(_AS_TYPED).strip().split("\n")
     text = "\n".join(map(str.rstrip, lines))
     if not WORD.search(text):
         raise EngineError(f"{path}: holds no words")

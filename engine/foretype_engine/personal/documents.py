@@ -15,7 +15,7 @@ from foretype_engine.textfiles import check_size, read_text
 _PIECE = re.compile(r"\S.{0,100000}[^\n]{0,100000}\S*", re.DOTALL)
 _WRAPPED = 45
 _NOT_READ = frozenset([".doc", ".epub", ".msg", ".pdf", ".pst", ".rtf"])
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n[\w-]+:.*\n(?:.*\n)*?---[ \t]*\n")
 
 
 def read(path: Path, sender: str = "") -> list[str]:

@@ -22,7 +22,7 @@ _NEXT_HEADER = r"\*?(?:Sent|Date|To|Gesendet|Datum|An|Envoyé|À|Enviado(?: el)?
 # All that follows one of these is someone else's, or a signature. They are matched against
 # a line and the one after it.
 _END_OF_OWN = re.compile(
-    rf"-- \n|-{{2,}} ?(?:Original|Forwarded|Urspr|Weitergel|Message|Mensaje).*--|_{{20,}}\n{_FROM}"
+    rf"-- +\n|-{{2,}} ?(?:Original|Forwarded|Urspr|Weitergel|Message|Mensaje).*--|_{{20,}}\n{_FROM}"
     rf"|Begin forwarded message:|{_FROM}.*\n{_NEXT_HEADER}",
     re.IGNORECASE,
 )
@@ -56,6 +56,8 @@ def _messages(path: Path) -> Iterator[bytes]:
             yield from map(box.get_bytes, box.iterkeys())
         return
     data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = decode(data, str(path)).encode()
     if data and (path.suffix.lower() == ".mbox" or not _FIRST_HEADER.match(data)):
         raise EngineError(f"{path}: not mail in the {path.suffix} format")
     yield data
@@ -88,7 +90,7 @@ def _text(part: Message) -> str:
     if charset not in _VAGUE_CHARSETS:
         with suppress(LookupError):
             data = data.decode(charset, "replace").encode()
-    return decode(data, "")
+    return decode(data.replace(b"\0", b""), "")
 
 
 def _own_text(body: str) -> str:

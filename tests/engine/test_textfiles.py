@@ -62,3 +62,8 @@ def test_bomb_is_refused_before_it_is_unpacked(tmp_path):
     (tmp_path / "a.gz").write_bytes(gzip.compress(b"a" * 10**6) * 10 + b"never reached")
     with pytest.raises(EngineError, match="2 MB at most"):
         read_text(tmp_path / "a.gz", 2 * 10**6)
+
+
+def test_long_text_is_composed_throughout(tmp_path):
+    (tmp_path / "a.txt").write_bytes(unicodedata.normalize("NFD", TEXT * 500).encode())
+    assert read_text(tmp_path / "a.txt") == TEXT * 500

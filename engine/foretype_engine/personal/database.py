@@ -81,6 +81,9 @@ def open_to_write(path: Path | None, patience: float) -> sqlite3.Connection:
     connection = _connect(f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:", patience)
     with _closed_on_error(connection):
         is_new = not _has_schema(connection, path)
+        # A row longer than a quarter of a page takes a further page to itself. With the usual size,
+        # the commonest contexts alone would fill the store. It must be set before all else.
+        connection.execute("PRAGMA page_size = 8192")
         # Readers of a write-ahead log never wait for a writer, and a kill tears no commit.
         for setting in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
             connection.execute(f"PRAGMA {setting}")

@@ -7,6 +7,7 @@ from functools import cache
 
 import regex
 
+from foretype_engine.personal.blocklist import BlockList
 from foretype_engine.personal.counts import COMPANY, FREE, ORDER, STOP, WAITING, Word
 from foretype_engine.personal.dictionary import Dictionary
 from foretype_engine.text import (
@@ -42,7 +43,9 @@ class Lesson:
     contexts: dict[str, dict[str, float]] = field(default_factory=dict)
     length: int = 0
 
-    def without(self, blocked: Container[str]) -> "Lesson":
+    def without(self, blocked: BlockList) -> "Lesson":
+        if not blocked:
+            return self
         seen = {token for context in self.contexts for token in context.split(" ")}
         seen.update(self.words, *self.contexts.values())
         gone = {token for token in seen if token in blocked}

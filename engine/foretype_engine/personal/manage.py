@@ -101,16 +101,18 @@ class LearnedWords:
 
     def import_file(self, path: Path) -> int:
         """Adds an export or a list of words, whole or not at all. Returns the number of words."""
-        content = transfer.read(path)
+        contents, imported = transfer.read(path), 0
         with self._open(Store.to_write) as store:
             with store.change():
-                transfer.join(content, store)
-                blocked = BlockList(store.hashes())
-                for spelling in content.listed:
-                    if fold(spelling) not in blocked:
-                        _approve(store, spelling)
+                for content in contents:
+                    transfer.join(content, store)
+                    blocked = BlockList(store.hashes())
+                    for spelling in content.listed:
+                        if fold(spelling) not in blocked:
+                            _approve(store, spelling)
+                    imported += len(content.words) + len(content.listed)
             store.scrub()
-        return len(content.words) + len(content.listed)
+        return imported
 
     @contextmanager
     def _open(self, opener: Callable[[Path], Store]) -> Iterator[Store]:

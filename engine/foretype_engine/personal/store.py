@@ -16,8 +16,8 @@ from foretype_engine.personal.lesson import Lesson
 MAX_BYTES = 64_000_000
 # Share of the rows that go when the store is full.
 _PRUNED = 0.25
-# Words may take this share of the rows before they are pruned too.
-_WORDS_SHARE = 0.15
+# Words may take this share of the room, at so many bytes each, before they are pruned too.
+_WORDS_SHARE, _WORD_BYTES = 0.15, 50
 # Clocks are rounded on disk: exact ones would give the order in which the words were written.
 _TICK = 250
 _LAST_LETTER = "\U0010ffff"
@@ -38,6 +38,7 @@ class Store:
         self._connection = connection
         self._run = connection.execute
         connection.create_function("faded_sum", 2, _faded_sum, deterministic=True)
+        connection.create_function("larger", 2, _larger, deterministic=True)
 
     @classmethod
     def to_write(cls, path: Path | None, patience: float = 60) -> "Store":
@@ -112,8 +113,7 @@ class Store:
 
     def add(self, lesson: Lesson) -> None:
         # A word may have been forgotten, by another process, since the lesson was read.
-        if blocked := BlockList(self.hashes()):
-            lesson = lesson.without(blocked)
+        lesson = lesson.without(BlockList(self.hashes()))
         start = self.state().clock
         for word, use in lesson.words.items():
             self.put_word(word, (self.word(word) or Word()).plus(use, start))
@@ -134,15 +134,13 @@ class Store:
         row = (word, record.uses, _rounded(record.clock), *record[2:])
         self._run("REPLACE INTO words VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def join_context(self, context: str, uses: int, clock: int, counts: dict[str, float]) -> None:
+    def join_contexts(self, records: Iterable[tuple[str, int, int, dict[str, float]]]) -> None:
         """Keeps the larger of each count, so that joining the same record twice changes nothing."""
-        for word, count in self.followers(context).items():
-            counts[word] = max(count, counts.get(word, 0.0))
-        self._run(
+        self._connection.executemany(
             """INSERT INTO contexts VALUES (?, ?, ?, ?) ON CONFLICT (context) DO UPDATE SET
             uses = max(uses, excluded.uses), clock = max(clock, excluded.clock),
-            followers = excluded.followers""",
-            (context, uses, clock, encode(leading(counts))),
+            followers = larger(followers, excluded.followers)""",
+            ((*record, encode(leading(counts))) for *record, counts in records),
         )
 
     def block(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
@@ -213,7 +211,7 @@ class Store:
             if not contexts + words:
                 return
             self._drop_least("contexts", "context", "1", contexts)
-            if words > _WORDS_SHARE * (contexts + words):
+            if not contexts or words * _WORD_BYTES > _WORDS_SHARE * MAX_BYTES:
                 self._drop_least("words", "word", f"hold != {APPROVED}", words)
 
     def _drop_least(self, table: str, key: str, condition: str, rows: int) -> None:
@@ -237,6 +235,13 @@ def _rows(contexts: dict[str, dict[str, float]], clock: int) -> Iterator[tuple[s
 
 def _faded_sum(old: str, new: str) -> str:
     return encode(faded_sum(decode(old), decode(new)))
+
+
+def _larger(ours: str, theirs: str) -> str:
+    counts = decode(theirs)
+    for word, count in decode(ours).items():
+        counts[word] = max(count, counts.get(word, 0.0))
+    return encode(leading(counts))
 
 
 def _rounded(clock: int) -> int:

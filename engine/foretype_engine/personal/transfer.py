@@ -6,8 +6,9 @@ finds no formula in it.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from foretype_engine.personal.counts import APPROVED, COMPANY, ORDER, STOP, WAIT
 from foretype_engine.personal.lesson import Lesson
 from foretype_engine.personal.store import Store
 from foretype_engine.text import MARKS, MAX_WORD, WORD, fold, tokens
-from foretype_engine.textfiles import read_text
+from foretype_engine.textfiles import read_pieces
 
 VERSION = 1
 MAX_BYTES = 300_000_000
@@ -33,7 +34,7 @@ _dump = json.JSONEncoder(ensure_ascii=False).encode
 
 @dataclass
 class Content:
-    """What a file holds, checked."""
+    """What some lines of a file hold, checked."""
 
     listed: list[str] = field(default_factory=list)
     clock: int = 0
@@ -57,21 +58,9 @@ def lines(store: Store) -> Iterator[str]:
         yield _dump({"forgotten": digest.hex(), "salt": salt.hex()})
 
 
-def read(path: Path) -> Content:
-    text = read_text(path, MAX_BYTES)
-    if not text.strip():
-        raise EngineError(f"{path}: the file is empty")
-    take = _take_record if text.lstrip().startswith("{") else _take_listed
-    content = Content()
-    for number, line in enumerate(text.split("\n"), 1):
-        try:
-            if line.strip():
-                take(line.strip(), content)
-        except _Mistake as mistake:
-            raise EngineError(f"{path}, line {number}: {mistake}. Nothing was imported.") from None
-    if len({salt for salt, _ in content.hashes}) > _MAX_SALTS:
-        raise EngineError(f'{path}: more than {_MAX_SALTS} values of "salt". Nothing was imported.')
-    return content
+def read(path: Path) -> Iterator[Content]:
+    """The file is read at once, but a mistake is raised only when its turn comes."""
+    return _contents(read_pieces(path, MAX_BYTES), path)
 
 
 def join(content: Content, store: Store) -> None:
@@ -86,9 +75,40 @@ def join(content: Content, store: Store) -> None:
         ours = store.word(word) or record
         better = max(ours, record, key=lambda candidate: candidate.uses)
         store.put_word(word, better._replace(hold=min(ours.hold, record.hold)))
-    for context, followers in kept.contexts.items():
-        store.join_context(context, *content.uses_and_clocks[context], followers)
+    store.join_contexts(
+        (context, *content.uses_and_clocks[context], followers)
+        for context, followers in kept.contexts.items()
+    )
     store.advance_clock(content.clock)
+
+
+def _contents(pieces: Iterable[str], path: Path) -> Iterator[Content]:
+    take = None
+    first = 1
+    listed = 0
+    salts: set[bytes] = set()
+    for piece in pieces:
+        content = Content()
+        for number, line in enumerate(map(str.strip, piece.split("\n")), first):
+            if not line:
+                continue
+            take = take or (_take_record if line.startswith("{") else _take_listed)
+            try:
+                take(line, content)
+                if listed + len(content.listed) > MAX_LISTED:
+                    raise _Mistake(f"a list may have {MAX_LISTED:,} words at most")
+                if content.hashes:
+                    salts.add(content.hashes[-1][0])
+                if len(salts) > _MAX_SALTS:
+                    raise _Mistake(f'"salt" may have {_MAX_SALTS} different values at most')
+            except _Mistake as mistake:
+                problem = f"{path}, line {number}: {mistake}. Nothing was imported."
+                raise EngineError(problem) from None
+        first += piece.count("\n")
+        listed += len(content.listed)
+        yield content
+    if not take:
+        raise EngineError(f"{path}: the file is empty")
 
 
 def _take_listed(line: str, content: Content) -> None:
@@ -98,8 +118,6 @@ def _take_listed(line: str, content: Content) -> None:
     if not all(WORD.fullmatch(word) and len(word) <= MAX_WORD for word in words):
         raise _Mistake(f"expected a word of up to {MAX_WORD} letters, with no digits or symbols")
     content.listed += [tokens(word)[0] for word in words]
-    if len(content.listed) > MAX_LISTED:
-        raise _Mistake(f"a list may have {MAX_LISTED:,} words at most")
 
 
 def _take_record(line: str, content: Content) -> None:
@@ -108,17 +126,17 @@ def _take_record(line: str, content: Content) -> None:
     except (ValueError, RecursionError):
         record = None
     match record:
-        case {"foretype-words": version}:
-            if version != VERSION:
-                raise _Mistake("this export is from another version of Foretype")
-            content.clock = _number(record, "clock")
-        case {"word": word}:
-            word = _word(word, "word")
-            content.words[word] = _word_record(word, record)
         case {"after": str(after), "followers": dict(followers)} if followers:
             context = _context(after)
             content.contexts[context] = dict(map(_follower, followers.items()))
             content.uses_and_clocks[context] = _number(record, "uses"), _number(record, "clock")
+        case {"word": word}:
+            word = _word(word, "word")
+            content.words[word] = _word_record(word, record)
+        case {"foretype-words": version}:
+            if version != VERSION:
+                raise _Mistake("this export is from another version of Foretype")
+            content.clock = _number(record, "clock")
         case {"forgotten": digest, "salt": salt}:
             content.hashes.append((_hex(salt, SALT_BYTES), _hex(digest, HASH_BYTES)))
         case _:
@@ -148,17 +166,22 @@ def _number(record: dict[str, Any], name: str, least: int = 0, most: int = _LARG
 
 
 def _word(value: object, name: str) -> str:
-    # Lower case can be longer: İ becomes i and a dot.
-    if not (isinstance(value, str) and len(value) <= 2 * MAX_WORD and WORD.fullmatch(value)):
+    if not (isinstance(value, str) and (word := _folded(value))):
         raise _Mistake(f'"{name}" must hold only words of letters and apostrophes')
-    return fold(value)
+    return word
+
+
+@lru_cache(20_000)
+def _folded(word: str) -> str:
+    # Lower case can be longer: İ becomes i and a dot.
+    return fold(word) if len(word) <= 2 * MAX_WORD and WORD.fullmatch(word) else ""
 
 
 def _context(after: str) -> str:
     parts = after.split(" ")
     if len(parts) > ORDER:
         raise _Mistake(f'"after" holds more than {ORDER} words')
-    return " ".join(p if p in MARKS or p == COMPANY else _word(p, "after") for p in parts)
+    return " ".join([p if p in MARKS or p == COMPANY else _word(p, "after") for p in parts])
 
 
 def _follower(item: tuple[str, Any]) -> tuple[str, float]:

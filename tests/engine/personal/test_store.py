@@ -1,5 +1,6 @@
 """The store on disk: shared, private, bounded, and able to forget."""
 
+import random
 import shutil
 import sqlite3
 import stat
@@ -158,6 +159,14 @@ def test_full_store_drops_the_old_and_rare(words, english, folder, monkeypatch):
     assert kept >= {"Zorblatt", "Flibbertron", "Brandolix"}
     assert "Quenwick" not in kept
     assert (folder / database.FILE_NAME).stat().st_size < 600_000
+
+
+def test_full_store_drops_contexts_before_any_word(words, english, monkeypatch):
+    monkeypatch.setattr(store, "MAX_BYTES", 200_000)
+    words.learn(["I once met Quenwick."], [english])
+    common = english.vocabulary.words[5000:25000:200]
+    words.learn([" ".join(random.Random(0).choices(common, k=30_000))], [english])
+    assert "Quenwick" in [entry.word for entry in words.entries()]
 
 
 def garbage(path):

@@ -79,6 +79,13 @@ def test_bad_file_is_refused_whole_with_its_line(words, tmp_path, text, message)
     assert not words.entries()
 
 
+def test_mistake_late_in_a_long_file_undoes_all_before_it(words, tmp_path):
+    (tmp_path / "list").write_text("Zorblatt\n" + f"# {'x' * 1000}\n" * 2000 + "4 5\n")
+    with pytest.raises(EngineError, match="line 2002"):
+        words.import_file(tmp_path / "list")
+    assert not words.entries()
+
+
 def test_list_that_would_crowd_out_all_else_is_refused(words, tmp_path, monkeypatch):
     monkeypatch.setattr(transfer, "MAX_LISTED", 2)
     (tmp_path / "list").write_text("one\ntwo\nthree")

@@ -27,8 +27,11 @@ def read(paths: list[Path]) -> Matches:
     """A folder stands for the YAML files under it."""
     matches = Matches()
     for path in paths:
-        for file in sorted(path.rglob("*.y*ml")) if path.is_dir() else [path]:
-            entries = None if file.is_dir() else _entries(file)
+        files = sorted(filter(Path.is_file, path.rglob("*.y*ml"))) if path.is_dir() else [path]
+        if not files:
+            raise UserError(f"{path}: no file in this folder ends in .yml or .yaml")
+        for file in files:
+            entries = _entries(file)
             if entries is None and not path.is_dir():
                 raise UserError(f"{file}: has no list of `matches`, so it isn't a match file")
             for entry in entries or []:

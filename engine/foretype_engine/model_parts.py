@@ -1,6 +1,7 @@
 """The arrays that make up a model, and whether those in a file fit together."""
 
 from foretype_engine.arrays import Arrays
+from foretype_engine.ngrams import MAX_ORDER
 
 _SPACE = {
     "rows": "u words",
@@ -42,7 +43,7 @@ _PARTS = {
 
 
 def misfit(arrays: Arrays) -> str | None:
-    """The name of an array that is missing or of the wrong form. Reads none of their contents."""
+    """The name of an array that is missing or of the wrong form. Reads none of the large ones."""
     lengths: dict[str, int] = {}
     for name, form in _PARTS.items():
         kind, *axes = form.split()
@@ -53,4 +54,6 @@ def misfit(arrays: Arrays) -> str | None:
             length -= axis.endswith("+1")
             if lengths.setdefault(axis.removesuffix("+1"), length) != length:
                 return name
-    return None
+    levels = arrays["context_levels"].tolist()
+    is_whole = levels == sorted(levels) and levels[-1:] == [lengths["contexts"]]
+    return None if is_whole and 2 <= len(levels) <= MAX_ORDER else "context_levels"

@@ -84,6 +84,17 @@ def test_serve_replies_before_its_input_ends():
     assert server.returncode == 0
 
 
+def test_suggestion_that_the_code_page_lacks_is_printed_in_utf8(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1251")
+    command = [sys.executable, "-m", "foretype", "suggest", "--language", "de", "die Stra"]
+    assert "Straße".encode() in subprocess.check_output(command).split()
+
+
+def test_closed_input_ends_the_server_quietly():
+    command = ["sh", "-c", '"$0" -m foretype serve --engine bigram <&-', sys.executable]
+    assert subprocess.check_output(command, stderr=subprocess.STDOUT) == b""
+
+
 def test_train_makes_a_model_that_suggest_uses(tmp_path):
     text, model = tmp_path / "text.txt.xz", tmp_path / "own.model"
     text.write_bytes(lzma.compress(b"The slithy toves did gyre and gimble in the wabe."))
@@ -97,6 +108,7 @@ def test_train_makes_a_model_that_suggest_uses(tmp_path):
         (["train", "absent.txt", "--output", "a.model"], "absent.txt"),
         (["train", __file__, "--output", "absent/a.model"], "a.model"),
         (["train", __file__, "--output", "a.model", "--weight", 1, "--weight", 2], "--weight"),
+        (["train", __file__, "--output", "a.model", "--language", "a b"], "--language"),
         (["suggest", "--model", "absent.model", "a"], "absent.model"),
         (["suggest", "--model", __file__, "a"], "not a Foretype model"),
         (["serve", "--language", "xx"], "'xx'"),

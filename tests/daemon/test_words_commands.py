@@ -38,6 +38,17 @@ def test_one_unreadable_file_learns_nothing(letter, tmp_path):
     assert not listed()
 
 
+def test_empty_name_is_not_the_current_folder(letter, monkeypatch):
+    monkeypatch.chdir(letter.parent)
+    assert "empty" in run("learn", "", fails=True)
+
+
+def test_notice_passes_no_escape_sequence_to_the_terminal(tmp_path):
+    (tmp_path / "\x1b[2J.yml").write_text("matches: [{trigger: a}]")
+    result = CliRunner().invoke(main, ["abbreviations", "import", str(tmp_path)], color=True)
+    assert "\\x1b[2J.yml, line 1" in result.stderr
+
+
 def test_review_keeps_and_forgets(letter):
     run("learn", letter)
     assert listed("--waiting") == ["becuase", "teh"]

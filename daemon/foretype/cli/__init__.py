@@ -1,7 +1,9 @@
 """The `foretype` command. Each command imports what it needs when it runs, to start quickly."""
 
 import importlib
+import io
 import os
+import sys
 from typing import Any
 
 import click
@@ -39,8 +41,18 @@ def expected_errors() -> tuple[type[Exception], ...]:
 @click.pass_context
 def main(context: click.Context) -> None:
     """Foretype suggests the word you are typing, in any application."""
+    _settle_streams()
     if context.invoked_subcommand != "train":  # elsewhere numpy's threads only cost time
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _settle_streams() -> None:
+    """A word that the code page lacks, or a stream that is closed, must not end a command."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
 
 
 for module in MODULES:

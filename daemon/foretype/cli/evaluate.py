@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from foretype.cli.options import engine_options
+from foretype.errors import UserError, printable
 
 if TYPE_CHECKING:
     from foretype.settings import Settings
@@ -82,7 +83,7 @@ def evaluate(
     if switch and (plot or protocol == "papers" or learn is not None):
         raise click.UsageError("--switch can't go with --plot, --[no-]learn or --protocol papers")
     figure = plots.new_figure(plot) if plot else None
-    texts = [(path.name, read_documents(path, max_chars or None)) for path in paths]
+    texts = [(printable(path.name), read_documents(path, max_chars or None)) for path in paths]
     settings = _settings(count, lsa)
     fresh = partial(open_predictor, settings, model=model, language=language, engine=engine)
     if switch:
@@ -126,7 +127,6 @@ def _progress(texts: Texts, passes: int = 1) -> Any:
 def _type(
     fresh: Callable[[], Predictor], texts: Texts, protocol: str, count: int, *, learn: bool
 ) -> list[tuple[str, list[Tally]]]:
-    from foretype.errors import UserError
     from foretype_engine.evaluation import typist
 
     copy = typist.papers if protocol == "papers" else typist.everyday

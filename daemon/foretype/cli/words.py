@@ -10,12 +10,21 @@ from typing import TYPE_CHECKING
 
 import click
 
+from foretype.errors import printable
+
 if TYPE_CHECKING:
     from foretype_engine.personal.manage import LearnedWords
 
 
+def _named_path(name: str) -> Path:
+    """An empty name, as from an unset variable, would stand for the whole current folder."""
+    if not name:
+        raise ValueError("the name is empty")
+    return Path(name)
+
+
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, type=_named_path, metavar="FILE...")
 @click.option("--from", "sender", default="", metavar="ADDRESS", help="Only this sender's mail.")
 @click.option("--language", metavar="CODE", help="The language, such as en or de.")
 @click.option("--model", type=Path, metavar="MODEL", help="A file from `foretype train`.")
@@ -125,7 +134,7 @@ def abbreviations() -> None:
 
 
 @abbreviations.command("import")
-@click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, type=_named_path, metavar="FILE...")
 def import_abbreviations(files: tuple[Path, ...]) -> None:
     """Add the plain text matches from espanso's files or folders.
 
@@ -159,7 +168,7 @@ def _mention_waiting() -> None:
 
 
 def _tell(notice: str) -> None:
-    click.echo(notice, err=True)
+    click.echo(printable(notice), err=True)
 
 
 def _counted(count: int, noun: str) -> str:

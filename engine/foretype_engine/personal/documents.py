@@ -1,5 +1,6 @@
 """The prose in a person's own files, a paragraph to a line."""
 
+import os
 import re
 import zipfile
 import zlib
@@ -21,10 +22,10 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n[\w-]+:.*\n(?:.*\n)*?---[ \t]*\n")
 def read(path: Path, sender: str = "") -> list[str]:
     """The documents in a file, or in a folder's files. Of mail, only `sender`'s, if given."""
     if path.is_dir():
-        known = {*_READERS, *mail.SUFFIXES}
-        files = (file for file in path.rglob("*") if file.suffix.lower() in known)
-        visible = (file for file in files if not file.name.startswith((".", "~$")))
-        return [text for file in sorted(visible) if file.is_file() for text in read(file, sender)]
+        files = sorted(_documents_under(path))
+        if not files:
+            raise EngineError(f"{path}: no file in this folder ends in {', '.join(_SUFFIXES)}")
+        return [text for file in files for text in read(file, sender)]
     suffix = path.suffix.lower()
     if suffix in _NOT_READ:
         raise EngineError(f"{path}: can't read {suffix} files; save it as text, .docx or .odt")
@@ -33,6 +34,18 @@ def read(path: Path, sender: str = "") -> list[str]:
     else:
         texts = [_READERS.get(suffix, read_text)(path)]
     return [piece for text in texts for piece in _PIECE.findall("\n".join(_unwrapped(text)))]
+
+
+def _documents_under(folder: Path) -> Iterator[Path]:
+    """Neither hidden ones, nor the lock files of a word processor."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith((".", "~$")):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from _documents_under(Path(entry))
+            elif entry.is_file() and entry.name.lower().endswith(_SUFFIXES):
+                yield Path(entry)
 
 
 def _markdown(path: Path) -> str:
@@ -102,3 +115,4 @@ _READERS: dict[str, Callable[[Path], str]] = {
     ".odt": _odt,
     ".txt": read_text,
 }
+_SUFFIXES = tuple(sorted({*_READERS, *mail.SUFFIXES}))

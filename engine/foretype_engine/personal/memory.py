@@ -39,7 +39,7 @@ class Personal:
     def __init__(
         self, folder: Path | None, models: Sequence[Model], notify: Callable[[str], None]
     ) -> None:
-        self._dictionary = Dictionary(models)
+        self._models = models
         self._link = Link(folder, notify)
         self._revision = 0
         self.reloads = 0
@@ -148,6 +148,7 @@ class Personal:
 
     def _load(self) -> None:
         self.reloads += 1
+        self._dictionary = Dictionary(self._models)  # it remembers the words that it judged
         unwritten = self._link.unwritten()
         self._blocked = BlockList(self._link.read(Store.hashes, []))
         records = self._link.read(lambda store: store.words(_WORDS_AT_HAND), None) or {}

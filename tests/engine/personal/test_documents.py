@@ -145,7 +145,12 @@ def test_folder_gives_its_documents_and_skips_the_rest(tmp_path):
     (tmp_path / "inner" / "a.txt").write_text("Some text")
     (tmp_path / "photo.png").write_bytes(bytes(100))
     (tmp_path / "~$lock.docx").write_bytes(bytes(100))
+    (tmp_path / ".cache").mkdir()
+    (tmp_path / ".cache" / "a.md").write_text("Someone else's")
     assert text_of(tmp_path) == "Some text"
+    (tmp_path / "inner" / "a.txt").unlink()
+    with pytest.raises(EngineError, match="no file in this folder"):
+        documents.read(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["a.docx", "a.odt", "a.pdf", "a.mbox", "a.eml", "a.txt"])

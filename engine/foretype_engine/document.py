@@ -21,10 +21,13 @@ from foretype_engine.text import (
     starts_sentence,
 )
 
-WINDOW = 4000
+# With the word being typed, it must fit in the 4,000 characters that the daemon keeps. Otherwise
+# each letter would move its start.
+WINDOW = 3900
 CONTEXT_TOKENS = 40
 _RUN = re.compile(r"\S+|\n")
 _FIRST_RUN = re.compile(r"\S*")
+_INSIDE_RUN = re.compile(r"\S\S")
 _ANCHOR = 32
 _HIDES_CASE = SENTENCE_ENDS | {'"'}
 
@@ -149,7 +152,7 @@ class Document:
 
     def _move_to(self, text: str) -> None:
         gone = 0 if text.startswith(self._text) else self._text.find(text[:_ANCHOR])
-        at_run = gone == 0 or (gone > 0 and self._text[gone - 1].isspace())
+        at_run = gone == 0 or (gone > 0 and not _INSIDE_RUN.match(self._text, gone - 1))
         if not at_run or not text.startswith(self._text[gone:]):
             self._clear()
             gone = 0

@@ -1,7 +1,10 @@
+from itertools import permutations
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from foretype_engine.document import Document
+from foretype_platform.events import CONTEXT_BEFORE
 
 PIECES = ["the ", "The ", "cat ", "Cat", "sat", ". ", "\n", " ", '"', "a-", "x9 ", "THE "]
 
@@ -31,6 +34,14 @@ def test_index_depends_only_on_the_text_however_it_was_edited(edits):
         else:
             text = text[edit:] if edit >= 0 else text[:edit]
         assert facts(kept, text) == facts(Document(window=70), text)
+
+
+def test_long_text_is_indexed_once_as_the_daemon_cuts_it():
+    text = " ".join("".join(letters) for letters in permutations("abcdef"))
+    document = Document()
+    for caret in range(CONTEXT_BEFORE + 100, len(text) + 1):
+        document.query(text[caret - CONTEXT_BEFORE : caret])
+    assert document.clock > len(document) + 100  # indexing afresh would start the clock again
 
 
 def test_followers_count_by_length_of_context():

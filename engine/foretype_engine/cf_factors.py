@@ -25,14 +25,15 @@ class Factors:
     def context(self, history: list[int]) -> Array:
         """The taste of a context, from its token ids, latest first and back to the line's start."""
         rows = self._rows.take((history + history[-1:] * HISTORY)[:HISTORY])
-        vectors = self._vectors.take(rows, axis=0) * self._steps.take(rows)[:, None]
-        taste: Array = vectors.ravel() @ self._mixing
+        vectors = self._vectors.take(rows, 0).astype(np.float32).ravel()
+        vectors *= self._steps.take(rows).repeat(self._vectors.shape[1])
+        taste: Array = vectors.dot(self._mixing)
         taste += self._bias
         return taste
 
     def affinities(self, words: Array | slice, taste: Array) -> Array:
         """An estimate of log(P(word | context) / P(word)) for each word."""
         rows = self._rows[words]
-        affinities: Array = self._vectors.take(rows, axis=0).astype(np.float32) @ taste
+        affinities: Array = self._vectors.take(rows, 0).astype(np.float32).dot(taste)
         affinities *= self._steps.take(rows)
         return affinities

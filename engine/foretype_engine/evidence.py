@@ -2,13 +2,14 @@
 
 No step passes over the whole vocabulary. Each source names its best few words for the prefix, and
 every source is then asked about each of those. This is the path of every key, and a call into
-numpy costs as much as a hundred look-ups, so the calls are few.
+numpy costs as much as a hundred look-ups, so the calls are few and of the cheapest kind: `dot` for
+`@`, and arrays for constants.
 """
 
-from array import array
+import struct
 from collections.abc import Iterable, Mapping
-from itertools import chain, repeat
-from operator import itemgetter, sub
+from itertools import repeat
+from operator import sub
 
 import numpy as np
 
@@ -18,6 +19,10 @@ from foretype_engine.model import Model
 from foretype_engine.ngrams import level_weights
 from foretype_engine.personal import Personal
 from foretype_engine.text import LINE, MARKS
+from foretype_engine.vocabulary import UNKNOWN_ID
+
+Candidates = dict[str, int]
+"""Folded words with their ids. One that only the user or the document has gets UNKNOWN_ID."""
 
 # Each feature but the last is log(floor + x). These are the floors.
 _FLOORS = {
@@ -70,7 +75,7 @@ _FLOORS = {
     "cf": 1.0,  # a logarithm already
 }
 FEATURES = tuple(_FLOORS)
-_FLOOR_COLUMN = np.array(list(_FLOORS.values()), np.float32)[:, None]
+_FLOOR_ROW = np.array(list(_FLOORS.values()), np.float32)
 _PERSONAL_COUNT, _PERSONAL_AGE, _INSIDE, _CAPITALS, _OWN, _NGRAM, _SHARED = map(
     FEATURES.index,
     (
@@ -83,6 +88,7 @@ _PERSONAL_COUNT, _PERSONAL_AGE, _INSIDE, _CAPITALS, _OWN, _NGRAM, _SHARED = map(
         "document total",
     ),
 )
+_FREQUENCY, _LSA = map(FEATURES.index, ("corpus frequency", "lsa"))
 BLEND, LOWER, CAPITAL = map(FEATURES.index, ("blend", "lower", "capital"))
 
 # Candidates from each source, for a list of five. Twice as many save about 0.1 point more.
@@ -102,16 +108,14 @@ _FEW_MATCHES = 5
 # context has the weight limit * total / (total + doubt). Order: the first eight features.
 _LIMITS = (0.08, 0.15, 0.3, 0.4, 0.15, 0.3, 0.4, 0.5)
 _DOUBTS = (40.0, 4.0, 1.0, 1.0, 1000.0, 15.0, 4.0, 2.0)
-_CASE_PRIOR = 1.5  # uses that the model's opinion of a word's case is worth
+_CASE_PRIOR = np.array(1.5, np.float32)  # uses that the model's opinion of a word's case is worth
+_ONE, _TINY = np.array(1, np.float32), np.array(1e-20, np.float32)
 
 # The ranker was tuned within these bounds, so it is shown nothing beyond them.
 _OLDEST_IN_DOCUMENT = 2000
 _OLDEST_LEARNED = 30_000
 _MOST_LEARNED = 20_000
-_CEILINGS = np.array([[_OLDEST_LEARNED], [np.inf], [50]], np.float32)  # from "personal age" on
-
-_NO_SPELLING = ("", 0.0, 0)
-_SHARE, _USES = itemgetter(1), itemgetter(2)
+_MOST_INSIDE = 50
 
 
 class Evidence:
@@ -123,8 +127,8 @@ class Evidence:
         history = model.ngrams.history(tokens)
         self._context = model.ngrams.context_of(history)
         self._taste = model.factors.context(history)
-        ids = map(vocabulary.ids.get, tokens, repeat(0))
-        self._topic = model.topics.context(np.fromiter(ids, np.intp, len(tokens)))
+        ids = list(map(vocabulary.ids.find, tokens))
+        self._topic = model.topics.context(ids)
         self._document_followers = self._document.followers(tokens)
         self._personal_followers = personal.followers(tokens)
         self._counts: list[Mapping[str, float]] = [
@@ -141,34 +145,36 @@ class Evidence:
         last = query.written[-1]
         shared = [
             *totals,
-            *[run.backoff for run in self._context],
-            vocabulary.frequencies.item(vocabulary.ids.get(tokens[-1], 0)),
+            *[backoff for _, _, backoff in self._context],
+            vocabulary.frequencies.item(ids[-1]),
             query.sentence_start,
             last == LINE,
             last != tokens[-1] and last != "I" and query.written[-2] not in MARKS,
             0,
         ]
-        self._shared = np.array(shared, np.float32)[:, None]
+        self._floors = (np.array([0.0] * _SHARED + shared, np.float32) + _FLOOR_ROW)[:, None]
         self._level_weights = np.array(level_weights(self._context), np.float32)
         self._blend = np.array(blend, np.float32)
 
-    def candidates(self, prefix: str, capital: bool, breadth: int) -> tuple[list[str], bool]:
-        """Folded words that start with the prefix, and whether it may well be misspelled."""
+    def candidates(self, prefix: str, capital: bool, breadth: int) -> tuple[Candidates, bool]:
+        """Words that start with the prefix, and whether it may well be misspelled."""
         vocabulary, ngrams, personal = self._model.vocabulary, self._model.ngrams, self._personal
+        find = vocabulary.ids.find
         low, high = vocabulary.span(prefix)
         count = breadth * (_FROM_UNIGRAMS if prefix else _BEFORE_A_LETTER * 2)
-        words, frequency = ngrams.commonest(low, high, count, capital)
-        if len(words) < high - low:
+        commonest, frequency = ngrams.commonest(low, high, count, capital)
+        ids = [*commonest]
+        if len(ids) < high - low:
             for run, count in zip(self._context, _FROM_NGRAMS, strict=True):
-                if run.end:
-                    words = words + ngrams.likeliest(run, low, high, count * breadth, capital)
+                if run[1]:
+                    ids += ngrams.likeliest(run, low, high, count * breadth, capital)
         seen = self._document.recent(
             prefix, breadth * (_FROM_DOCUMENT if prefix else _BEFORE_A_LETTER)
         )
         for counts in filter(None, self._document_followers):
-            found = [w for w in counts if w.startswith(prefix) and w not in MARKS]
-            seen += found[: _FROM_FOLLOWERS * breadth]
-        own = [w for w in seen if w in vocabulary.ids or self._is_meant(w)]
+            matching = [w for w in counts if w.startswith(prefix) and w not in MARKS]
+            seen += matching[: _FROM_FOLLOWERS * breadth]
+        own = [w for w in seen if find(w) != UNKNOWN_ID or self._is_meant(w)]
         if personal.clock:
             everything, *after = self._personal_followers
             count = breadth * (_FROM_PERSONAL if prefix else _BEFORE_A_LETTER)
@@ -177,57 +183,61 @@ class Evidence:
                 if followers.total:
                     own += followers.top(prefix, _FROM_PERSONAL * breadth)
         is_unexplained = len(prefix) <= _SHORT_PREFIX or (high - low < _FEW_MATCHES and not own)
-        return words + own, frequency < _DOUBTFUL_FREQUENCY and is_unexplained
+        found = vocabulary.by_word(ids)
+        for word in own:
+            if word not in found:
+                found[word] = find(word)
+        return found, frequency < _DOUBTFUL_FREQUENCY and is_unexplained
 
     def features(self, words: list[str], ids: list[int]) -> Array:
-        """A row for each word and a column for each of FEATURES. Unknown words have the id -1."""
-        model = self._model
-        table = np.empty((len(FEATURES), len(words)), np.float32)
-        table[:_OWN] = self._looked_up(words)
-        known = np.array(ids)
-        unknown = [place for place, word in enumerate(ids) if word < 0] if -1 in ids else []
-        for place in unknown:
-            known[place] = model.vocabulary.unknown
+        """A row for each word and a column for each of FEATURES."""
+        model, known = self._model, np.array(ids, np.intp)
+        table = self._looked_up(words)
         own = model.ngrams.own(self._context, known)
         table[_OWN:_NGRAM] = own[0]
-        np.matmul(self._level_weights, own, out=table[_NGRAM : _NGRAM + 2])
-        ngram, ngram_capitals, frequency, lsa, blend, lower, capital = table[_NGRAM:_SHARED]
-        ngram_capitals /= ngram + 1e-20
-        model.vocabulary.frequencies.take(known, out=frequency, mode="clip")
-        lsa[:] = model.topics.cosines(known, self._topic)
-        for place in unknown:
-            ngram_capitals[place], lsa[place] = self._guess(words[place])
-        np.matmul(self._blend, table[: _NGRAM + 1], out=blend)
+        ngram, ngram_capitals = table[_NGRAM], table[_NGRAM + 1]
+        self._level_weights.dot(own[0], ngram)
+        np.divide(self._level_weights.dot(own[1]), ngram + _TINY, ngram_capitals)
+        table[_FREQUENCY] = model.vocabulary.frequencies[known]
+        table[_LSA] = model.topics.cosines(known, self._topic)
+        if UNKNOWN_ID in ids:
+            for place, word in enumerate(words):
+                if ids[place] == UNKNOWN_ID:
+                    ngram_capitals[place], table[_LSA, place] = self._guess(word)
+        self._blend.dot(table[: _NGRAM + 1], table[BLEND])
         if self._personal_scale < 1:
             table[_PERSONAL_COUNT] *= self._personal_scale
-        table[_CAPITALS + 1] *= table[_INSIDE + 1]  # from a share to a count
         capitals = table[_CAPITALS] + table[_CAPITALS + 1] + _CASE_PRIOR * ngram_capitals
-        np.divide(capitals, table[_INSIDE] + table[_INSIDE + 1] + _CASE_PRIOR, out=capital)
-        np.subtract(1, capital, out=lower)
-        table[_SHARED:] = self._shared
-        table += _FLOOR_COLUMN
-        np.log(table, out=table)
+        np.divide(capitals, table[_INSIDE] + table[_INSIDE + 1] + _CASE_PRIOR, table[CAPITAL])
+        np.subtract(_ONE, table[CAPITAL], table[LOWER])
+        table += self._floors
+        np.log(table, table)
         table[-1] = model.factors.affinities(known, self._taste)
         return table.T
 
     def _looked_up(self, words: list[str]) -> Array:
-        document, personal, zeros = self._document, self._personal, repeat(0)
-        nothing = [0] * len(words)
-        spellings = list(map(personal.spellings.get, words, repeat(_NO_SPELLING)))
-        values = chain(
-            *[map(counts.get, words, zeros) if counts else nothing for counts in self._counts],
-            _ages(words, document.last_seen, document.clock, _OLDEST_IN_DOCUMENT),
-            _ages(words, personal.last_seen, personal.clock, _OLDEST_LEARNED),
-            map(document.inside.get, words, zeros),
-            map(_USES, spellings),
-            map(document.capitals.get, words, zeros),
-            map(_SHARE, spellings),
-            map(len, words),
-        )
-        rows = np.frombuffer(array("f", [*values]), np.float32).reshape(_OWN, -1)
-        bounded = rows[_PERSONAL_AGE : _PERSONAL_AGE + len(_CEILINGS)]
-        np.minimum(bounded, _CEILINGS, out=bounded)
-        return rows
+        """The table of features, a row each, with those filled in that dictionaries hold."""
+        document, personal, zeros = self._document, self._personal, repeat(0.0)
+        nothing = [0.0] * len(words)
+        values: list[float] = []
+        for counts in self._counts:
+            values += map(counts.get, words, zeros) if counts else nothing
+        values += _ages(words, document.last_seen, document.clock, _OLDEST_IN_DOCUMENT)
+        values += _ages(words, personal.last_seen, personal.clock, _OLDEST_LEARNED)
+        values += map(document.inside.get, words, zeros)
+        values += nothing
+        values += map(document.capitals.get, words, zeros)
+        values += nothing
+        values += map(len, words)
+        for word in filter(personal.spellings.__contains__, words):
+            place, (_, share, uses) = words.index(word), personal.spellings[word]
+            values[(_INSIDE + 1) * len(words) + place] = uses = min(uses, _MOST_INSIDE)
+            values[(_CAPITALS + 1) * len(words) + place] = share * uses
+        table = np.zeros((len(FEATURES), len(words)), np.float32)
+        struct.pack_into(f"{len(values)}f", table.data, 0, *values)  # far quicker than numpy's way
+        if personal.clock > _OLDEST_LEARNED:
+            np.minimum(table[_PERSONAL_AGE], _OLDEST_LEARNED, out=table[_PERSONAL_AGE])
+        return table
 
     def _guess(self, word: str) -> tuple[bool, float]:
         """For a word that the model lacks: whether it has capitals, and its fit to the topic."""

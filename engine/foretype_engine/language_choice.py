@@ -5,6 +5,8 @@ between two, and each word is evidence by its frequency in each language.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import mul
 
 import numpy as np
 
@@ -27,7 +29,8 @@ class LanguageChoice:
         # A prefix is a range of ids, so the frequency of its words is a difference of two sums.
         counted = models if len(models) > 1 else ()
         self._sums = [np.append(0, m.ngrams.unigrams.cumsum(dtype=float)).data for m in counted]
-        self._opening = _normalised([_FIRST_PREFERRED] + [1.0] * (len(models) - 1))
+        self._opening = _loosened([_FIRST_PREFERRED] + [1.0] * (len(models) - 1), 0)
+        self._of_word = lru_cache(256)(self._word_likelihoods)
         self._read: tuple[Sequence[str], Belief] = (), self._opening
 
     def pick(self, tokens: Sequence[str], prefix: str) -> int:
@@ -39,7 +42,7 @@ class LanguageChoice:
         belief = self._read[1]
         if prefix:
             spans = [vocabulary.span(prefix) for vocabulary in self._vocabularies]
-            belief = self._weighed(belief, spans)
+            belief = [*map(mul, belief, self._likelihoods(spans))]
         return belief.index(max(belief))
 
     def learn(self, tokens: Iterable[str]) -> None:
@@ -54,24 +57,23 @@ class LanguageChoice:
             if token in SENTENCE_ENDS:
                 belief = _loosened(belief, _CHANGE_AFTER_SENTENCE)
             elif token not in MARKS:
-                ids = [vocabulary.ids.get(token) for vocabulary in self._vocabularies]
-                spans = [(0, 0) if word is None else (word, word + 1) for word in ids]
-                belief = _loosened(self._weighed(belief, spans), _CHANGE_AFTER_WORD)
+                belief = _loosened([*map(mul, belief, self._of_word(token))], _CHANGE_AFTER_WORD)
         return belief
 
-    def _weighed(self, belief: Belief, spans: list[tuple[int, int]]) -> Belief:
-        """The belief once the word is known to lie in a span of each vocabulary."""
+    def _word_likelihoods(self, word: str) -> list[float]:
+        ids = [vocabulary.ids.get(word) for vocabulary in self._vocabularies]
+        return self._likelihoods([(0, 0) if i is None else (i, i + 1) for i in ids])
+
+    def _likelihoods(self, spans: list[tuple[int, int]]) -> list[float]:
+        """In each language, that of a word in a span of its vocabulary."""
         found = [
             sums[high] - sums[low] for sums, (low, high) in zip(self._sums, spans, strict=True)
         ]
         floor = _BORROWED * max(found) + _UNKNOWN
-        return _normalised([p * (own + floor) for p, own in zip(belief, found, strict=True)])
+        return [own + floor for own in found]
 
 
-def _loosened(belief: Belief, change: float) -> Belief:
-    return [(1 - change) * p + change / len(belief) for p in belief]
-
-
-def _normalised(weights: list[float]) -> Belief:
-    total = sum(weights)
-    return [weight / total for weight in weights]
+def _loosened(weights: list[float], change: float) -> Belief:
+    """The belief in proportion to the weights, after a chance for the language to change."""
+    kept, shared = (1 - change) / sum(weights), change / len(weights)
+    return [kept * weight + shared for weight in weights]

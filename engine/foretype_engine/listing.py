@@ -73,7 +73,7 @@ def _phrase(query: Query, mix: Mix, word: str, value: float) -> tuple[str, float
 def by_paper(query: Query, model: Model, scorer: Scorer) -> Iterator[str]:
     """The words in the order that one of the papers' engines puts them."""
     vocabulary = model.vocabulary
-    ids = (vocabulary.ids.get(token, 0) for token in query.document.tokens())
+    ids = map(vocabulary.ids.find, query.document.tokens())
     low, high = vocabulary.span(query.prefix)
     scores = scorer.scores([i for i in ids if i >= vocabulary.first_word], low, high)
     offered = np.flatnonzero(np.isfinite(scores))
@@ -93,7 +93,7 @@ def next_letters(query: Query, mix: Mix, is_open: Callable[[str], bool]) -> dict
     rest = ngrams.distribution(ngrams.context(query.tokens))
     low, high = vocabulary.span(query.prefix)
     total = float(rest[low:high].sum(dtype=np.float64)) or 1.0
-    rest[[word for word in scored.ids if word >= 0]] = 0
+    rest[scored.ids] = 0
     letters: dict[str, float] = {}
     while low < high:
         start = vocabulary.words[low][: at + 1]

@@ -41,7 +41,7 @@ def context_weights(weighting: str, length: int) -> Array:
 
 def unit(vector: Array) -> Array:
     """The vector at length one. Zero stays zero, so that it is similar to nothing."""
-    length = float(vector @ vector) ** 0.5
+    length = float(vector.dot(vector)) ** 0.5
     return vector / np.float32(length) if length else vector
 
 
@@ -82,14 +82,15 @@ class Topics:
     def cosines(self, words: Ids | slice, direction: Array) -> Array:
         """The cosine of each word with a direction of length one, or with each row of several."""
         rows = self._rows[words]
-        cosines: Array = direction @ self._vectors.take(rows, axis=0).astype(np.float32).T
+        cosines: Array = direction.dot(self._vectors.take(rows, 0).astype(np.float32).T)
         cosines *= self._scales.take(rows)
         return cosines
 
     def context(self, words: Ids) -> Array:
         """The direction of the words before the caret, oldest first, for the default engine."""
-        rows = self._rows[words]
-        return unit(self._sum(rows, self._weights.take(rows) ** 2))
+        rows = self._rows.take(words)
+        weights = self._weights.take(rows)
+        return unit(self._sum(rows, weights * weights))
 
     def sum_of_similarities(self, context: Ids, weighting: str) -> Array:
         """The vector whose `cosines` are the paper's SOS scores, Σ cos(k, cᵢ) f(|C| - i).
@@ -133,7 +134,8 @@ class Topics:
         return reciprocal(norms * self._scales)
 
     def _sum(self, rows: Array, weights: Array) -> Array:
-        total: Array = (weights * self._scales.take(rows)) @ self._vectors.take(rows, axis=0)
+        vectors = self._vectors.take(rows, 0).astype(np.float32)
+        total: Array = (weights * self._scales.take(rows)).dot(vectors)
         return total
 
 

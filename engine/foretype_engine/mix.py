@@ -1,7 +1,7 @@
 """The embedded engine: every source's evidence, weighed by the ranker."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
 
@@ -16,9 +16,10 @@ from foretype_engine.ngrams import MAX_ORDER
 from foretype_engine.personal import Personal
 from foretype_engine.spelling import Corrector
 from foretype_engine.text import capitalise
+from foretype_engine.vocabulary import UNKNOWN_ID
 
 RANKER = SHIPPED / "embedded.ranker"
-_PLACES_KEPT = 16
+_PLACES_KEPT = 16  # the caret's, and those after the words that may be typed there
 _LONGEST_ACRONYM = 4
 
 
@@ -27,7 +28,7 @@ class Scored:
     words: list[str]
     """Folded."""
     ids: list[int]
-    """-1 for a word that only the user or the document has."""
+    """UNKNOWN_ID for a word that only the user or the document has."""
     features: Array
     slips: Array | None
     """The odds of typing the prefix for each word, if some words don't start with it."""
@@ -47,8 +48,8 @@ class Mix:
         self.model, self.personal = model, personal
         self.ranker = ranker.load(RANKER, FEATURES)
         self._corrector = Corrector(model)
-        self._evidence: dict[tuple[str, int], Evidence] = {}
-        self._revision = -1
+        self._evidence: dict[str, Evidence] = {}
+        self._revision = self._version = -1
 
     def refresh(self, revision: int) -> None:
         """To be called before each query, with the personal store's revision."""
@@ -56,22 +57,25 @@ class Mix:
             self._revision = revision
             self._evidence.clear()
 
-    def score(self, query: Query, extra: Iterable[int] = (), breadth: int = 1) -> Scored:
+    def score(self, query: Query, extra: Sequence[int] = (), breadth: int = 1) -> Scored:
         """The likely words for the prefix, after any `extra` ids. `breadth` is 1 for five."""
         vocabulary, evidence = self.model.vocabulary, self._evidence_at(query)
         found, in_doubt = evidence.candidates(
             query.prefix, casing.likelihoods(query)[0] < 1, breadth
         )
         corrections, odds = self._corrections(query.prefix, in_doubt)
-        words = list(dict.fromkeys([vocabulary.words[i] for i in extra] + found + corrections))
-        ids = list(map(vocabulary.ids.get, words, repeat(-1)))
+        if extra:
+            found = vocabulary.by_word(extra) | found
+        if corrections:
+            found |= vocabulary.by_word(corrections)
+        words, ids = list(found), list(found.values())
         if not words:
             return Scored(words, ids, np.empty((0, len(FEATURES))), None, np.empty(0), np.empty(0))
         features = evidence.features(words, ids)
         slips = None
         if corrections:
-            by_word = dict(zip(corrections, odds, strict=True))
-            slips = np.fromiter(map(by_word.get, words, repeat(1.0)), np.float64, len(words))
+            by_id = dict(zip(corrections, odds, strict=True))
+            slips = np.fromiter(map(by_id.get, ids, repeat(1.0)), np.float64, len(ids))
         scores = self.ranker(features) + starting_scores(features)
         return Scored(words, ids, features, slips, *_probabilities(query, scores, slips))
 
@@ -100,36 +104,36 @@ class Mix:
             return text, probability * max(capitals, 1 - capitals)
         return None
 
-    def _corrections(self, prefix: str, in_doubt: bool) -> tuple[list[str], list[float]]:
+    def _corrections(self, prefix: str, in_doubt: bool) -> tuple[list[int], list[float]]:
         if len(prefix) < 2:
             return [], []
-        ids, odds = (self._corrector.candidates if in_doubt else self._corrector.unmarked)(prefix)
-        return [self.model.vocabulary.words[i] for i in ids], odds
+        return (self._corrector.candidates if in_doubt else self._corrector.unmarked)(prefix)
 
     def _marked(self, query: Query, word: str, number: int) -> str:
         """The word with its capitals, as the user has it unless they shouted, or else the model."""
-        if number < 0 or query.document.capitals.get(word):
+        is_new = number == UNKNOWN_ID
+        if is_new or query.document.capitals.get(word):
             seen = query.document.spelling(word)
-            if seen and (number < 0 or not seen.isupper() or len(word) <= _LONGEST_ACRONYM):
+            if seen and (is_new or not seen.isupper() or len(word) <= _LONGEST_ACRONYM):
                 return seen
         spelling, share, _ = self.personal.spellings.get(word, ("", 0.0, 0))
-        if spelling and (number < 0 or share > 0.5):
+        if spelling and (is_new or share > 0.5):
             return spelling
-        return self.model.vocabulary.marked(number) if number >= 0 else capitalise(word)
+        return capitalise(word) if is_new else self.model.vocabulary.marked(number)
 
     def _evidence_at(self, query: Query) -> Evidence:
-        key = query.before, query.document.version
-        if key not in self._evidence:
-            if len(self._evidence) >= _PLACES_KEPT:
-                self._evidence.clear()
-            self._evidence[key] = Evidence(query, self.model, self.personal)
-        return self._evidence[key]
+        if query.document.version != self._version or len(self._evidence) >= _PLACES_KEPT:
+            self._version = query.document.version
+            self._evidence.clear()
+        if query.before not in self._evidence:
+            self._evidence[query.before] = Evidence(query, self.model, self.personal)
+        return self._evidence[query.before]
 
 
 def _probabilities(query: Query, scores: Array, slips: Array | None) -> tuple[Array, Array]:
     """Each word's probability given what was typed of it, and the share of that with capitals."""
     lower, capital = casing.likelihoods(query)
-    chances = np.exp(scores, dtype=np.float64)
+    chances = np.exp(scores.astype(np.float64))
     with_capital = chances[:, 1] if lower == capital else chances[:, 1] * (capital / lower)
     either = chances[:, 0] + with_capital
     probabilities = either if slips is None else either * slips

@@ -122,7 +122,7 @@ class Predictor:
         """Whether a word, in any case, is in the dictionary of a language in use."""
         folded = fold(word)
         vocabularies = (mix.model.vocabulary for mix in self._mixes)
-        return any(words.ids.get(folded, 0) >= words.first_word for words in vocabularies)
+        return any(words.ids.find(folded) >= words.first_word for words in vocabularies)
 
     def next_letters(
         self, text: str, *, app: str = "", skip: Collection[str] = ()

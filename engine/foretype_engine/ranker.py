@@ -12,6 +12,8 @@ from foretype_engine import modelfile
 from foretype_engine.arrays import Array
 from foretype_engine.errors import EngineError
 
+_ZERO = np.zeros((), np.float32)
+
 
 class Ranker:
     def __init__(self, layers: Sequence[tuple[Array, Array]]) -> None:
@@ -23,8 +25,8 @@ class Ranker:
         values = features
         for number, (weights, bias) in enumerate(self.layers):
             if number:
-                np.maximum(values, 0, out=values)
-            values = values @ weights
+                np.maximum(values, _ZERO, out=values)
+            values = values.dot(weights)
             values += bias
         return values
 

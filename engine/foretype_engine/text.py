@@ -52,7 +52,11 @@ def fold(word: str) -> str:
 
 def current_word(text: str) -> str:
     """The part of a word that `text` ends in, as typed: `wor` in `(wor`, `don’` in `I don’`."""
-    match = _OPEN_WORD.match(text[-4 * MAX_WORD :])
+    end = text[-4 * MAX_WORD :]
+    run = end[end.rfind(" ") + 1 :]
+    if not run or run.isalpha():  # nearly always, and several times as quick
+        return run
+    match = _OPEN_WORD.match(run)
     return match[0] if match else ""
 
 

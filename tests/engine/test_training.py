@@ -88,7 +88,7 @@ def test_single_look_ups_agree_with_the_full_distribution(build):
     own = model.ngrams.own(context, ids)[0]
     found = own[0]
     for run, level in zip(context, own[1:], strict=True):
-        found = found * run.backoff + level
+        found = found * run[2] + level
     assert found / found.sum() == pytest.approx(model.ngrams.distribution(context)[ids], rel=1e-4)
 
 

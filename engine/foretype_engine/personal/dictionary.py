@@ -19,6 +19,9 @@ _COMMON = 2e-5
 _LONG_WORD = 7
 _FAMILIAR = 1e-6
 _ALPHABET_SAMPLE = 4000
+# Slips in this many first letters are spelled out. After them, few enough words are left to scan.
+_EARLY = 3
+_RIVALS = 5
 
 
 class Dictionary:
@@ -59,26 +62,21 @@ class Dictionary:
     def _find_nearest(self, word: str) -> float:
         """The probability of the likeliest word that is one slip away, or 0."""
         slips = set(_slips(word, self._alphabet))
-        return max(
-            (
-                float(model.ngrams.unigrams[model.vocabulary.ids[other]])
-                for model in self._models
-                for other in model.vocabulary.ids.keys() & slips
-            ),
-            default=0.0,
-        )
+        likeliest = 0.0
+        for model in self._models:
+            ids = [*map(model.vocabulary.ids.find, model.vocabulary.ids.among(slips))]
+            ids += _near(model, word, _EARLY, slips=1)
+            likeliest = max([likeliest, *map(model.ngrams.unigrams.item, ids)])
+        return likeliest
 
     def _shared_starts(self, word: str) -> Iterator[int]:
         """For each familiar word within two slips of `word`, how many letters both begin with."""
-        from rapidfuzz import distance, process  # slow to import, and seldom needed
+        from rapidfuzz.distance import Prefix
 
         for model in self._models:
-            start, stop = model.vocabulary.span(word[:2])
-            words = model.vocabulary.words[start:stop]
-            scorer = distance.OSA.distance
-            for other, _, place in process.extract(word, words, scorer=scorer, score_cutoff=2):
-                if model.ngrams.unigrams[start + place] >= _FAMILIAR:
-                    yield distance.Prefix.similarity(word, other)
+            for other in _near(model, word, 2, slips=2)[:_RIVALS]:
+                if model.ngrams.unigrams[other] >= _FAMILIAR:
+                    yield Prefix.similarity(word, model.vocabulary.words[other])
 
     @cached_property
     def _alphabet(self) -> set[str]:
@@ -89,9 +87,19 @@ class Dictionary:
         return letters
 
 
+def _near(model: Model, word: str, shared: int, slips: int) -> list[int]:
+    """The ids of words that share its first letters and are within some slips, nearest first."""
+    from rapidfuzz import distance, process  # slow to import, and seldom needed
+
+    start, stop = model.vocabulary.span(word[:shared])
+    words, scorer = model.vocabulary.words[start:stop], distance.OSA.distance
+    found = process.extract(word, words, scorer=scorer, score_cutoff=slips, limit=None)
+    return [start + place for _, _, place in found]
+
+
 def _slips(word: str, alphabet: set[str]) -> Iterator[str]:
-    """Every string that is one missing, extra, wrong or swapped letter away."""
-    for place in range(len(word) + 1):
+    """Every string that is one early letter away: missing, extra, wrong or swapped."""
+    for place in range(min(len(word) + 1, _EARLY)):
         head, tail, rest = word[:place], word[place:], word[place + 1 :]
         yield head + rest
         yield head + rest[:1] + tail[:1] + rest[1:]

@@ -8,7 +8,7 @@ import numpy as np
 from foretype_engine.arrays import Array, largest
 from foretype_engine.model import Model
 from foretype_engine.spelling import odds
-from foretype_engine.spelling.index import LETTERS, Alphabet, Index
+from foretype_engine.spelling.index import CHUNK, LETTERS, Alphabet, Index
 from foretype_engine.spelling.slips import Slips
 from foretype_engine.spelling.sounds import Sounds, outline, plain
 
@@ -83,7 +83,6 @@ class Corrector:
 
     @cached_property
     def _search(self) -> "_Search":
-        # Most words are plain already, and sharing their strings saves megabytes.
         vocabulary = self._model.vocabulary
         words = [""] * vocabulary.first_word + vocabulary.words[vocabulary.first_word :]
         spellings, ids = self._marked
@@ -96,34 +95,32 @@ class _Search:
     """Three ways to look: one slip in a prefix, a prefix's sound, several slips in a word."""
 
     def __init__(self, model: Model, words: list[str]) -> None:
+        """`words` are the model's, made plain."""
         from rapidfuzz.distance import OSA  # slow to import, and most prefixes don't need it
 
         self._distance = OSA.distance
-        self._words = words
+        self._words = model.vocabulary.words
         self._priors = priors = model.ngrams.unigrams
         ids = np.arange(model.vocabulary.first_word, len(words), dtype=np.int32)
         self._alphabet = Alphabet(words)
-        self._all = Index(self._alphabet, ids, priors)
-        self._common = Index(self._alphabet, ids[largest(priors[ids], _COMMON_WORDS)], priors)
+        rows = self._alphabet.rows(words)
+        self._all = Index(rows, ids, priors)
+        self._common = Index(rows, ids[largest(priors[ids], _COMMON_WORDS)], priors)
+        self._signatures = _signatures(words, rows)[self._all.ids]
         self._slips = Slips(self._alphabet, model.language)
         self._dead_end = " "  # the last prefix that no one slip mended; more letters can't help
 
         self._sounds = Sounds(model.language)
         self._spoken = np.sort(ids[largest(priors[ids], _SPOKEN_WORDS)])
-        respelled = self._sounds.respell("\n".join([words[i] for i in self._spoken.tolist()]))
-        self._outlines = Alphabet(outline(respelled).split("\n"))
-        self._respelled = respelled.split("\n")
-        self._by_sound = Index(self._outlines, np.arange(len(self._spoken)), priors[self._spoken])
-
-    @cached_property
-    def _signatures(self) -> Array:
-        """A bit for each letter that a word holds, and a bit for each unit of its length."""
-        lengths = np.fromiter(map(len, self._words), np.int64, len(self._words))
-        signatures = (1 << np.minimum(lengths, _LENGTH_BITS)) - 1 << 32
-        for column in self._alphabet.rows.T:
-            signatures |= np.int64(1) << column
-        in_order: Array = (signatures & ~1)[self._all.ids]
-        return in_order
+        respelled, outlines = [], []
+        for some in np.array_split(self._spoken, len(self._spoken) // CHUNK + 1):
+            said = self._sounds.respell("\n".join([words[i] for i in some.tolist()]))
+            respelled.append(np.array(said.encode().split(b"\n")))
+            outlines += outline(said).split("\n")
+        self._respelled = np.concatenate(respelled)  # a list takes three times the memory
+        self._outlines = Alphabet(outlines)
+        places = np.arange(len(self._spoken), dtype=np.int32)
+        self._by_sound = Index(self._outlines.rows(outlines), places, priors[self._spoken])
 
     def add_to(self, found: dict[int, float], typed: str) -> None:
         codes = self._alphabet.encode(typed)
@@ -158,7 +155,8 @@ class _Search:
             is_whole = index.keys[start:stop] == index.keys[start]
             weights = np.where(is_whole, weights, weights * odds.UNFINISHED)
         places = index.ids.take(start + largest(weights, _ALIKE))
-        chances = [self._sound_odds(said, self._respelled[place]) for place in places.tolist()]
+        respelled = self._respelled.take(places).tolist()
+        chances = [self._sound_odds(said, meant.decode()) for meant in respelled]
         return self._spoken.take(places).tolist(), chances
 
     def _sound_odds(self, said: str, meant: str) -> float:
@@ -174,7 +172,7 @@ class _Search:
         near = near[largest(-differences[near].view(np.int8), _SIGNATURES)]
         ids, chances = [], []
         for word in self._all.ids.take(start + near).tolist():
-            slips = self._distance(typed, self._words[word])
+            slips = self._distance(typed, plain(self._words[word]))
             if slips <= len(typed) // _LETTERS_A_SLIP + 1:
                 ids.append(word)
                 chances.append(odds.SLIP_OF_SEVERAL**slips)
@@ -185,6 +183,17 @@ def _keep_best(found: dict[int, float], ids: list[int], chances: list[float]) ->
     for word, chance in zip(ids, chances, strict=True):
         if chance > found.get(word, 0.0):
             found[word] = chance
+
+
+def _signatures(words: list[str], rows: Array) -> Array:
+    """A bit for each letter that a word holds, and a bit for each unit of its length."""
+    lengths = np.fromiter(map(len, words), np.uint8, len(words))
+    bits = np.array([_length_bits(length) for length in range(_LENGTH_BITS + 1)], np.int64)
+    signatures: Array = bits.take(lengths, mode="clip")
+    for column in rows.T:
+        signatures |= np.int64(1) << column
+    signatures &= ~1  # the padding
+    return signatures
 
 
 def _length_bits(length: int) -> int:

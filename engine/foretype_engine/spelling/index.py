@@ -17,24 +17,25 @@ WIDTHS = [1 << BITS * (LETTERS - length) for length in range(LETTERS + 1)]
 """How many keys begin with the same so many letters."""
 
 _OTHER = CODES - 1
-_PLANE = 0x10000
 # Words converted at a time. All at once takes 15 MB that the allocator then keeps.
-_CHUNK = 4000
+CHUNK = 4000
 
 
 class Alphabet:
     """Numbers a list's commonest letters from 1. The rest share the last number."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        counts = np.bincount(_code_points(words[:: len(words) // _CHUNK + 1]).ravel())
+        counts = np.bincount(_code_points(words[:: len(words) // CHUNK + 1]).ravel())
         counts[0] = 0
         common = sorted(np.argsort(-counts)[: min(np.count_nonzero(counts), _OTHER - 1)].tolist())
         self.codes = {chr(point): code for code, point in enumerate(common, 1)}
-        table = np.full(_PLANE, _OTHER, np.uint8)
-        table[[0, *common]] = range(len(common) + 1)
-        chunks = (words[start : start + _CHUNK] for start in range(0, len(words), _CHUNK))
-        self.rows: Array = np.vstack([table.take(_code_points(c), mode="clip") for c in chunks])
-        """The codes of each word of the list, padded with 0."""
+        self._table = np.full(max(common, default=0) + 2, _OTHER, np.uint8)
+        self._table[[0, *common]] = range(len(common) + 1)
+
+    def rows(self, words: Sequence[str]) -> Array:
+        """The codes of each word, padded with 0."""
+        chunks = (words[start : start + CHUNK] for start in range(0, len(words), CHUNK))
+        return np.vstack([self._table.take(_code_points(c), mode="clip") for c in chunks])
 
     def encode(self, word: str) -> list[int]:
         return [self.codes.get(letter, _OTHER) for letter in word[:LETTERS]]
@@ -43,9 +44,9 @@ class Alphabet:
 class Index:
     """Some words of a list in the order of their keys."""
 
-    def __init__(self, alphabet: Alphabet, ids: Array, priors: Array) -> None:
+    def __init__(self, rows: Array, ids: Array, priors: Array) -> None:
         keys = np.zeros(len(ids), np.int64)
-        for column in alphabet.rows[ids].T:
+        for column in rows[ids].T:
             keys <<= BITS
             keys |= column
         order = keys.argsort(kind="stable")

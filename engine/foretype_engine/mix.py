@@ -14,7 +14,7 @@ from foretype_engine.evidence import BLEND, CAPITAL, FEATURES, LOWER, Evidence
 from foretype_engine.model import SHIPPED, Model
 from foretype_engine.ngrams import MAX_ORDER
 from foretype_engine.personal import Personal
-from foretype_engine.spelling import Corrector
+from foretype_engine.spelling import Corrector, learned
 from foretype_engine.text import capitalise
 from foretype_engine.vocabulary import UNKNOWN_ID
 
@@ -63,19 +63,18 @@ class Mix:
         found, in_doubt = evidence.candidates(
             query.prefix, casing.likelihoods(query)[0] < 1, breadth
         )
-        corrections, odds = self._corrections(query.prefix, in_doubt)
+        corrections = self._corrections(query.prefix, in_doubt)
         if extra:
             found = vocabulary.by_word(extra) | found
         if corrections:
-            found |= vocabulary.by_word(corrections)
+            found |= {word: vocabulary.ids.find(word) for word in corrections}
         words, ids = list(found), list(found.values())
         if not words:
             return Scored(words, ids, np.empty((0, len(FEATURES))), None, np.empty(0), np.empty(0))
         features = evidence.features(words, ids)
         slips = None
         if corrections:
-            by_id = dict(zip(corrections, odds, strict=True))
-            slips = np.fromiter(map(by_id.get, ids, repeat(1.0)), np.float64, len(ids))
+            slips = np.fromiter(map(corrections.get, words, repeat(1.0)), np.float64, len(words))
         scores = self.ranker(features) + starting_scores(features)
         return Scored(words, ids, features, slips, *_probabilities(query, scores, slips))
 
@@ -104,10 +103,16 @@ class Mix:
             return text, probability * max(capitals, 1 - capitals)
         return None
 
-    def _corrections(self, prefix: str, in_doubt: bool) -> tuple[list[int], list[float]]:
+    def _corrections(self, prefix: str, in_doubt: bool) -> dict[str, float]:
+        """The words that the prefix may be a slip for, with the odds of that slip."""
         if len(prefix) < 2:
-            return [], []
-        return (self._corrector.candidates if in_doubt else self._corrector.unmarked)(prefix)
+            return {}
+        vocabulary = self.model.vocabulary
+        ids, odds = (self._corrector.candidates if in_doubt else self._corrector.unmarked)(prefix)
+        found = dict(zip(vocabulary.by_word(ids), odds, strict=True)) if ids else {}
+        if in_doubt and len(prefix) >= learned.MIN_LETTERS:
+            found |= learned.one_slip_away(prefix, self.personal.words(prefix[0]), vocabulary.ids)
+        return found
 
     def _marked(self, query: Query, word: str, number: int) -> str:
         """The word with its capitals, as the user has it unless they shouted, or else the model."""

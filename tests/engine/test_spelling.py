@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from foretype_engine import Predictor, training
@@ -70,6 +70,17 @@ def test_forgotten_word_is_no_correction():
         assert "enough" not in [found.text for found in predictor.suggest("I have had enuf")]
 
 
+@pytest.mark.parametrize("typed", ["Quetrazien", "quetarz", "Qetra", "Quettra", "Quwtr"])
+def test_slip_in_a_learned_word_finds_it_until_it_is_forgotten(typed):
+    meant = Suggestion("Quetrazine", len(typed))
+    with Predictor(engine="embedded") as predictor:
+        predictor.learn("He takes his Quetrazine at night.")
+        assert meant in predictor.suggest(f"We are out of {typed}")
+        assert meant not in predictor.suggest("We are out of Qwxtra", 50)
+        predictor.forget("Quetrazine")
+        assert meant not in predictor.suggest(f"We are out of {typed}", 50)
+
+
 def test_neighbouring_key_is_likelier_than_a_far_one(english):
     assert corrections(*english, "houae")["house"] > corrections(*english, "houme")["house"]
 
@@ -95,6 +106,7 @@ def test_other_languages_are_helped(tmp_path, language, text, typed, meant):
 
 
 @settings(max_examples=200)
+@example("factors")  # has the letters of `factor's`
 @given(st.text("aehst'é\u0301ß", max_size=16) | st.text(st.characters(categories="L"), max_size=70))
 def test_any_prefix_gives_a_few_other_words(english, prefix):
     found = corrections(*english, prefix)

@@ -11,6 +11,11 @@ _CROWD = 24
 _LAST_LETTER = "\U0010ffff"
 
 
+def _starting(words: list[str], prefix: str) -> list[str]:
+    start = bisect_left(words, prefix)
+    return words[start : bisect_left(words, prefix + _LAST_LETTER, start)]
+
+
 class _Ranking:
     """The highest scores under any prefix. A score may only rise."""
 
@@ -22,10 +27,9 @@ class _Ranking:
     def top(self, prefix: str, count: int) -> list[str]:
         leaders = self._leaders.get(prefix)
         if leaders is None:
-            start = bisect_left(self._words, prefix)
-            stop = bisect_left(self._words, prefix + _LAST_LETTER, start)
-            leaders = heapq.nlargest(_CROWD, self._words[start:stop], key=self._score)
-            if stop - start > _CROWD:
+            words = _starting(self._words, prefix)
+            leaders = heapq.nlargest(_CROWD, words, key=self._score)
+            if len(words) > _CROWD:
                 self._leaders[prefix] = leaders
         return leaders[:count]
 
@@ -82,6 +86,9 @@ class Lexicon(Followers):
 
     def recent(self, prefix: str, count: int) -> list[str]:
         return self._by_clock.top(prefix, count)
+
+    def words(self, prefix: str) -> list[str]:
+        return _starting(self._sorted, prefix)
 
     def put(self, word: str, record: Word) -> None:
         if (earlier := self.records.get(word)) and FREE < earlier.hold < WAITING:

@@ -98,6 +98,10 @@ class Personal:
     def recent(self, prefix: str, count: int) -> list[str]:
         return self._lexicon.recent(prefix, count)
 
+    def words(self, prefix: str) -> list[str]:
+        """Those at hand that may be offered."""
+        return self._lexicon.words(prefix)
+
     def vector(self, word: str, topics: Topics, ids: Mapping[str, int]) -> Array | None:
         """A new word's topic, folded into a model's space from the words written near it.
 

@@ -25,5 +25,8 @@ SOUND_DIFFERS = 0.008
 SLIP_OF_SEVERAL = 0.006
 """Each slip in a word that has two or three."""
 
+SLIP_IN_LEARNED = 0.006
+"""Any one slip in a word that only the user has: a middling one of the kinds above."""
+
 UNFINISHED = 0.05
 """Multiplies the odds where the word goes on: people look to the list once they have had a try."""

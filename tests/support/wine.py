@@ -12,12 +12,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+import processes
 from waiting import wait_for
 
 RIG = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "foretype-tests/windows")
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = [ROOT / "engine", ROOT / "platform", ROOT / "daemon", ROOT / "tests/support"]
 PYTHON = RIG / "python/python.exe"
+PROGRAMS = ("wineserver", "python.exe", "pythonw.exe")
 
 
 def is_installed():
@@ -68,9 +70,36 @@ class Wine:
                 process.kill()
         return process.returncode, b"".join(chunks).decode(errors="replace").replace("\r", "")
 
+    def settle(self):
+        """Wait until nothing is on its way between Wine's processes, such as a new list's claim.
+
+        A test can press a key within microseconds of the list, which no person can.
+        """
+        ours = self._processes()
+
+        def stayed_asleep():  # a message makes many hops, and could slip by a look at the states
+            with contextlib.suppress(OSError):  # a thread has just ended
+                before = sum(map(processes.wake_ups, ours))
+                processes.wait_until_asleep(*ours)
+                return before == sum(map(processes.wake_ups, ours))
+
+        wait_for(stayed_asleep)
+
     def outside(self, *command):
         """Run a Linux program on Wine's screen."""
         return subprocess.run(command, env=self.env, check=True, capture_output=True).stdout
+
+    def _processes(self):
+        """Our server and Pythons. All map a file from a folder named after the prefix's inode."""
+        prefix, found = (self.folder / "prefix").stat(), []
+        mark = f"/server-{prefix.st_dev:x}-{prefix.st_ino:x}/"
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                name = (process / "comm").read_text()
+                if name.startswith(PROGRAMS) and mark in (process / "maps").read_text():
+                    found.append(int(process.name))
+        assert len(found) >= 3, "the server, the daemon and its key process were not all found"
+        return found
 
 
 class Agent:
@@ -84,8 +113,12 @@ class Agent:
         """Wine's own SetForegroundWindow does not move the X server's focus."""
         title = "Notepad$" if name == "notepad" else "^Fields$"
         search = ("search", "--sync", "--onlyvisible", "--name", title)
-        self._wine.outside("xdotool", *search, "windowactivate", "--sync")
-        wait_for(lambda: self.give_focus(name))
+
+        def arrived():  # asked for each time, as a new tray icon may take it away
+            self._wine.outside("xdotool", *search, "windowactivate")
+            return self.give_focus(name)
+
+        wait_for(arrived)
 
     def __getattr__(self, function):
         def call(*args, **options):

@@ -5,6 +5,7 @@ It also owns a window with one edit control of each kind.
 
 import ctypes
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -17,7 +18,7 @@ from foretype_platform.windows import focus, inputs, keynames, watcher
 from foretype_platform.windows.win32 import user32
 
 WS_VISIBLE, WS_CHILD, WS_BORDER, WS_OVERLAPPEDWINDOW = 0x10000000, 0x40000000, 0x800000, 0xCF0000
-WM_SETTEXT, WM_GETTEXT, WM_CLOSE, WM_APP = 0xC, 0xD, 0x10, 0x8000
+WM_SETTEXT, WM_GETTEXT, WM_APP = 0xC, 0xD, 0x8000
 EM_SETSEL, EM_SETPASSWORDCHAR = 0xB1, 0xCC
 EDITS = {
     "prose": ("EDIT", 0x1044),
@@ -104,20 +105,11 @@ def send_keys(*strokes, tagged=False):
 
 def windows_of(process):
     """The boxes of a process's visible windows."""
-    found = []
-
-    @ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
-    def each(window, _):
-        if focus.process_of(window) == process and user32.IsWindowVisible(window):
-            found.append(_box(window))
-        return True
-
-    user32.EnumWindows(each, 0)
-    return found
+    return [_box(window) for window in _visible(process)]
 
 
 def tray_icons():
-    return windows_of(focus.process_of(user32.GetDesktopWindow()))
+    return _visible(focus.process_of(user32.GetDesktopWindow()))
 
 
 def control(method, *args):
@@ -127,11 +119,28 @@ def control(method, *args):
         return None
 
 
+def kill(process):
+    os.kill(process, 9)
+
+
 def registry(key, name):
     try:
         return winreg.QueryValueEx(winreg.OpenKey(winreg.HKEY_CURRENT_USER, key), name)[0]
     except FileNotFoundError:
         return None
+
+
+def _visible(process):
+    found = []
+
+    @ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
+    def each(window, _):
+        if focus.process_of(window) == process and user32.IsWindowVisible(window):
+            found.append(window)
+        return True
+
+    user32.EnumWindows(each, 0)
+    return found
 
 
 def _box(window):

@@ -1,31 +1,27 @@
 import contextlib
-import signal
 
 import pytest
 
 import wine as rig
+from drivers import watching
 from waiting import wait_for
 from watched_daemon import Watched
 
 
-class Driver:
+class Driver(watching.Driver):
     """Types into edit controls under Wine. xdotool's keys reach Wine as a keyboard's do."""
-
-    seconds = 20
 
     def __init__(self, wine, agent):
         self.wine, self.agent = wine, agent
-        self.daemon = self._config = None
 
-    def begin(self, config):
-        if config != self._config:
-            self.kill()
-            (self.wine.folder / "config.toml").write_text(config)
-            home = rig.on_z(self.wine.folder)
-            process = self.wine.start(
-                rig.PYTHON, "-m", "watched_daemon", "windows", FORETYPE_HOME=home
-            )
-            self.daemon, self._config = Watched(process), config
+    def launch(self, config):
+        (self.wine.folder / "config.toml").write_text(config)
+        command = (rig.PYTHON, "-m", "watched_daemon", "windows")
+        return Watched(self.wine.start(*command, FORETYPE_HOME=rig.on_z(self.wine.folder)))
+
+    def end(self, process):
+        process.kill()
+        process.wait()
 
     def open(self, kind):
         for name in ("line", kind):  # by way of another field, so that this one is new
@@ -46,25 +42,8 @@ class Driver:
     def text(self):
         return self.agent.text("prose")
 
-    @property
-    def listed(self):
-        return self.daemon.listed
-
-    @property
-    def typed(self):
-        return self.daemon.typed
-
-    def stall(self):
-        self.daemon.process.send_signal(signal.SIGSTOP)
-
-    def resume(self):
-        self.daemon.process.send_signal(signal.SIGCONT)
-
-    def kill(self):
-        if self.daemon:
-            self.daemon.process.kill()
-            self.daemon.process.wait()
-        self.daemon = self._config = None
+    def settle(self):
+        self.wine.settle()
 
 
 @contextlib.contextmanager

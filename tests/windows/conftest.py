@@ -1,6 +1,10 @@
+import sys
+
 import pytest
 
 import wine as rig
+
+collect_ignore = [] if sys.platform == "win32" else ["inside"]  # see test_shared_suites.py
 
 
 @pytest.fixture(scope="session")

@@ -3,11 +3,15 @@
 import pytest
 
 from drivers.windows import Driver
+from foretype_platform.windows import keynames
+from foretype_platform.windows.altgr import MADE_UP_SCAN
 from waiting import wait_for
+from writing import holds, offered
 
 pytestmark = pytest.mark.windows
 
 BACK, F1, CONTROL, SUPER = 0x08, 0x70, 0xA2, 0x5B
+RIGHT_ALT_KEY = "108"  # X11's key code
 
 
 @pytest.fixture(scope="module")
@@ -28,10 +32,6 @@ def lists(desk, first, typed):
     wait_for(lambda: (desk.listed[:1], desk.typed), ([first], typed), desk.seconds)
 
 
-def holds(desk, text):
-    wait_for(desk.text, text, desk.seconds)
-
-
 def test_dead_key_still_gives_its_accent(desk):
     desk.wine.outside("setxkbmap", "de")
     try:
@@ -44,11 +44,31 @@ def test_dead_key_still_gives_its_accent(desk):
         desk.wine.outside("setxkbmap", "us")
 
 
+def test_alt_gr_still_gives_its_character(desk):
+    desk.wine.outside("setxkbmap", "de")
+    try:
+        desk.down(RIGHT_ALT_KEY)  # and held, as Wine goes by its state when the application reads
+        desk.keys("q")
+        holds(desk, "@")
+    finally:
+        desk.up(RIGHT_ALT_KEY)
+        desk.wine.outside("setxkbmap", "us")
+
+
+def test_ctrl_that_comes_with_alt_gr_is_not_the_ctrl_switch(driver):
+    driver.begin('[switches]\nselect = "Control_L"\nscan = "list"\ninterval_ms = 10000\n')
+    driver.open("prose")
+    driver.agent.send_keys([CONTROL, True, MADE_UP_SCAN], [CONTROL, False, MADE_UP_SCAN], "hel")
+    lists(driver, "hello", 3)
+    driver.keys("Control_L")
+    holds(driver, "hello ")
+    assert driver.agent.keys_seen().count([keynames.CONTROL, True, True]) == 1
+
+
 def test_no_backspace_of_ours_goes_out_under_ctrl(driver):
     driver.begin('[keys]\npick = ["Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5"]\n')
     driver.open("prose")
-    driver.keys(*"londo")
-    lists(driver, "London", 5)
+    offered(driver, "londo", "London")
     driver.down("Control_L")
     try:
         driver.keys("1")
@@ -68,8 +88,7 @@ def test_no_backspace_of_ours_goes_out_under_ctrl(driver):
 def test_release_that_the_hook_missed_is_made_good(desk):
     desk.agent.send_keys([SUPER, True])
     desk.agent.send_keys([SUPER, False], tagged=True)  # which the hook lets by unread
-    desk.keys(*"hel")
-    lists(desk, "hello", 3)
+    offered(desk, "hel", "hello")
     desk.keys("F1")
     holds(desk, "hello ")
 
@@ -82,16 +101,14 @@ def test_on_screen_keyboard_types_and_picks_in_order(desk):
 
 
 def test_held_pick_key_picks_once(desk):
-    desk.keys(*"hel")
-    lists(desk, "hello", 3)
+    offered(desk, "hel", "hello")
     desk.agent.send_keys(*[[F1, True]] * 10, [F1, False], "a")
     holds(desk, "hello a")
     assert [F1, True, False] not in desk.agent.keys_seen()
 
 
 def test_caps_lock_changes_neither_the_pick_nor_itself(desk):
-    desk.keys(*"hel")
-    lists(desk, "hello", 3)
+    offered(desk, "hel", "hello")
     desk.keys("Caps_Lock")
     try:
         desk.keys("F1", "a")
@@ -101,8 +118,7 @@ def test_caps_lock_changes_neither_the_pick_nor_itself(desk):
 
 
 def test_pick_key_goes_to_the_field_that_has_just_got_the_focus(desk):
-    desk.keys(*"hel")
-    lists(desk, "hello", 3)
+    offered(desk, "hel", "hello")
     desk.agent.set_text("other", "")
     desk.agent.focus("other")
     desk.keys("F1", "a")
@@ -112,8 +128,7 @@ def test_pick_key_goes_to_the_field_that_has_just_got_the_focus(desk):
 
 
 def test_stalled_daemon_lets_the_pick_key_through(desk):
-    desk.keys(*"hel")
-    lists(desk, "hello", 3)
+    offered(desk, "hel", "hello")
     desk.stall()
     try:
         desk.keys("F1", "p")

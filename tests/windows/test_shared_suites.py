@@ -1,4 +1,4 @@
-"""The other parts' own tests, run by Windows' Python."""
+"""The other parts' own tests, and those of the folder `inside`, run by Windows' Python."""
 
 import pytest
 
@@ -19,6 +19,7 @@ SUITES = {
     ],
     "control": ["daemon/test_control.py"],
     "tray": ["ui/test_tray_windows.py"],
+    "inside": ["windows/inside"],
 }
 # Windows has no permission bits, and does not let an open file be deleted.
 NOT_POSIX = "not for_their_owner_alone and not removing_the_folder_under"

@@ -16,9 +16,9 @@ from foretype.install.windows import has_desktop, starts_at_log_in
 from foretype.settings import Settings, Speech
 from foretype_platform.events import Switched
 from foretype_platform.link.parent import KeyProcess
-from foretype_platform.windows import automation, focus
+from foretype_platform.windows import automation, rights
 from foretype_platform.windows.fields import Fields, Look
-from foretype_platform.windows.messages import CheckHook, HookWorks
+from foretype_platform.windows.messages import HooksWork
 from foretype_platform.windows.watcher import Watcher
 
 __all__ = ["checks", "has_desktop"]
@@ -78,10 +78,10 @@ async def _hears_itself() -> bool:
     heard = asyncio.Event()
 
     def receive(message: object) -> None:
-        if isinstance(message, HookWorks):
+        if isinstance(message, HooksWork):
             heard.set()
 
-    work = [keys.run(receive, lambda: keys.send(CheckHook())), heard.wait()]
+    work = [keys.run(receive, lambda: None), heard.wait()]
     tasks = [asyncio.ensure_future(each) for each in work]
     await asyncio.wait(tasks, timeout=HOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
     for task in tasks:
@@ -101,7 +101,7 @@ def _automation() -> Iterator[Finding]:
 
 
 def _rights() -> Iterator[Finding]:
-    if focus.is_elevated(os.getpid()):
+    if rights.level_of(os.getpid()) >= rights.ADMINISTRATOR:
         fix = "Start Foretype from the Start menu, or a terminal without those rights."
         yield Finding("note", "This terminal runs as administrator, which is not needed.", fix)
     else:

@@ -23,7 +23,7 @@ from foretype_platform.events import (
 from foretype_platform.link.parent import KeyProcess
 from foretype_platform.windows import focus
 from foretype_platform.windows.fields import Fields, Look
-from foretype_platform.windows.messages import CheckHook, Target
+from foretype_platform.windows.messages import Target
 from foretype_platform.windows.reading import Reading
 from foretype_platform.windows.watcher import Watcher
 
@@ -38,7 +38,6 @@ class WindowsBackend:
         self._window: int | None = None
         self._focus: tuple[object, Focused] | None = None
         self._reading: Reading | None = None
-        self._checked_app = ""
 
     async def run(self, report: Callable[[Event], None], ready: Callable[[], None]) -> None:
         loop = asyncio.get_running_loop()
@@ -118,6 +117,3 @@ class WindowsBackend:
             return
         self._focus, self._reading = (reading.field, focused), None
         self._report(replace(focused, time=look.time))
-        if reading.kind in (FieldKind.PROSE, FieldKind.LINE) and look.app != self._checked_app:
-            self._checked_app = look.app
-            self._keys.send(CheckHook())

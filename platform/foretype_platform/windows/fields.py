@@ -12,11 +12,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from foretype_platform.events import FieldKind, now
-from foretype_platform.windows import automation, classic, focus
-from foretype_platform.windows.reading import Reading, password
+from foretype_platform.windows import automation, classic, focus, rights
+from foretype_platform.windows.reading import PASSWORD, Reading, password
 
-LOOKS_AFTER_MS = (1, 4, 10, 25, 60, 150, 400)
-"""The hook hears a key before the program does, and not every program says when it has drawn it."""
+LOOKS_AFTER_MS = (0, 4, 10, 25, 60, 150, 400)
+"""The hook hears a key before the program does, and not every program says when it has drawn it.
+The first look does not wait, as Windows' timers round up to a tick of 15.6 ms."""
 SIGN_IN_APPS = ("lockapp", "logonui", "consent", "credentialuibroker")
 CONSOLES = ("ConsoleWindowClass", "CASCADIA_HOSTING_WINDOW_CLASS", "PuTTY", "mintty")
 MASKS = "•●∙⚫"
@@ -38,7 +39,7 @@ class Fields:
         self._changed = threading.Condition()
         self._due: list[float] = []
         self._closed = False
-        self._secrets: deque[Hashable] = deque(maxlen=SECRETS_KEPT)
+        self._secrets: deque[tuple[int, Hashable]] = deque(maxlen=SECRETS_KEPT)
         threading.Thread(target=self._work, daemon=True).start()
 
     def look_soon(self) -> None:
@@ -82,7 +83,7 @@ class Fields:
             return Reading(
                 FieldKind.SECRET, reason="the screen is locked, or nothing has the focus"
             )
-        if focus.is_above_us(window):
+        if rights.is_above_us(window):
             return Reading(FieldKind.SECRET, reason="this program runs as administrator")
         reading = Reading()
         try:
@@ -91,7 +92,8 @@ class Fields:
             if focus.class_of(window) not in CONSOLES and self._automation:
                 reading = self._automation.read()
         except Exception:  # another program's fault, of any kind, only makes its field unknown
-            reading = Reading()
+            if any(known == window for known, _ in self._secrets):
+                return Reading(FieldKind.SECRET, reason="this may be the window's password field")
         return replace(reading, caret=reading.caret or focus.caret())
 
     def _remembering_secrets(self, window: int, reading: Reading) -> Reading:
@@ -99,6 +101,6 @@ class Fields:
         identity = (window, reading.field)
         text = (reading.before or "") + reading.after
         masked = reading.kind is FieldKind.LINE and text and not text.strip(MASKS)
-        if identity not in self._secrets and (masked or reading == password(reading.field)):
+        if identity not in self._secrets and (masked or reading.reason == PASSWORD):
             self._secrets.append(identity)
         return password(reading.field) if identity in self._secrets else reading

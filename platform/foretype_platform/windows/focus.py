@@ -14,10 +14,10 @@ from ctypes.wintypes import DWORD, HANDLE, POINT, RECT
 from pathlib import PureWindowsPath
 
 from foretype_platform.events import Rect
-from foretype_platform.windows.win32 import GUITHREADINFO, MONITORINFO, advapi32, kernel32, user32
+from foretype_platform.windows.win32 import GUITHREADINFO, MONITORINFO, kernel32, user32
 
 PER_MONITOR_AWARE = -3
-PROCESS_QUERY_LIMITED_INFORMATION, TOKEN_QUERY, TOKEN_ELEVATION = 0x1000, 0x8, 20
+PROCESS_QUERY_LIMITED_INFORMATION = 0x1000
 GA_ROOT, GWL_STYLE, WS_CAPTION, MONITOR_DEFAULTTONEAREST = 2, -16, 0xC00000, 2
 
 
@@ -53,7 +53,7 @@ def app_of(window: int) -> str:
     if process_of(window) == os.getpid():
         return "foretype"
     path, size = ctypes.create_unicode_buffer(1024), DWORD(1024)
-    with _opened(process_of(window)) as process:
+    with opened(process_of(window)) as process:
         kernel32.QueryFullProcessImageNameW(process, 0, path, byref(size))
     name = PureWindowsPath(path.value).stem.lower()
     return _libreoffice_part(window) if name == "soffice" else name
@@ -65,21 +65,6 @@ def _libreoffice_part(window: int) -> str:
     user32.InternalGetWindowText(user32.GetAncestor(window, GA_ROOT), title, len(title))
     _, found, part = title.value.rpartition("LibreOffice ")
     return f"libreoffice-{part.lower()}" if found and part.isalpha() else "libreoffice"
-
-
-def is_above_us(window: int) -> bool:
-    """Windows drops, without a word, what we type into a program that has more rights."""
-    return is_elevated(process_of(window)) and not is_elevated(os.getpid())
-
-
-def is_elevated(process_id: int) -> bool:
-    """Also true of a process that we may not even ask."""
-    token, elevated, size = HANDLE(), DWORD(1), DWORD()
-    with _opened(process_id) as process:
-        if process and advapi32.OpenProcessToken(process, TOKEN_QUERY, byref(token)):
-            advapi32.GetTokenInformation(token, TOKEN_ELEVATION, byref(elevated), 4, byref(size))
-            kernel32.CloseHandle(token)
-    return bool(elevated.value)
 
 
 def is_full_screen(window: int) -> bool:
@@ -113,7 +98,7 @@ def _thread_info() -> GUITHREADINFO:
 
 
 @contextlib.contextmanager
-def _opened(process_id: int) -> Iterator[int | None]:
+def opened(process_id: int) -> Iterator[int | None]:
     process = kernel32.OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, False, process_id)
     try:
         yield process

@@ -11,16 +11,14 @@ assert sys.platform == "win32"
 import os
 import select
 import threading
-from collections.abc import Callable
 from typing import Any
-
-from pynput import keyboard, mouse
 
 from foretype_platform.events import Dropped, Reply, now
 from foretype_platform.gate import Gate, Stroke
 from foretype_platform.link.child import HANG_SECONDS, Daemon, serve
-from foretype_platform.windows import decoder, focus, inputs, keynames
-from foretype_platform.windows.messages import CheckHook, HookWorks, Target
+from foretype_platform.windows import altgr, decoder, focus, inputs, keynames, rights
+from foretype_platform.windows.listening import Listening
+from foretype_platform.windows.messages import HooksWork, Target
 from foretype_platform.windows.sender import Sender
 from foretype_platform.windows.win32 import INPUT, kernel32, user32
 
@@ -38,7 +36,7 @@ BUTTONS = {
     0x20B: (7, True),  # the side buttons: mouseData adds 1 or 2
     0x20C: (7, False),
 }
-PROBES, PROBE_SECONDS = 40, 0.025
+CHECK_MS = 2000
 
 
 class Hooks:
@@ -51,19 +49,23 @@ class Hooks:
         self._gate: Gate[INPUT] = Gate(self._sender, daemon.send)
         self._decoder = decoder.Decoder()
         self._modifiers: set[int] = set()
-        self._heard_ours = threading.Event()
+        self._echoes = altgr.Echoes()
 
     def run(self) -> None:
-        _listen(mouse.Listener, self._button_passes)
-        _listen(keyboard.Listener, self._key_passes)
-        self._is_hooked()  # pynput says that it is ready before it has set the hook
         threading.Thread(target=self._keep_time, daemon=True).start()
+        listening = Listening(self._key_passes, self._button_passes)
+        if listening.works():
+            self._daemon.send(HooksWork())
         self._daemon.ready()
+        checked = now()
         try:
             while True:
-                select.select([self._daemon], [], [])
+                select.select([self._daemon], [], [], CHECK_MS / 1000)
                 for message in self._daemon.receive():
                     self._obey(message)
+                if now() - checked >= CHECK_MS:
+                    self._check(listening)
+                    checked = now()
         finally:
             with self._lock:
                 self._gate.tick(self._gate.deadline or 0)
@@ -84,25 +86,21 @@ class Hooks:
                     self._lock.notify()
             case Target(window):
                 self._sender.target = window
-            case CheckHook():
-                if not self._is_hooked():
-                    raise OSError("the hook is gone")
-                self._daemon.send(HookWorks())
 
-    def _is_hooked(self) -> bool:
-        self._heard_ours.clear()
-        for _ in range(PROBES):
-            inputs.send([inputs.key(keynames.UNASSIGNED, down=False)])
-            if self._heard_ours.wait(PROBE_SECONDS):
-                return True
-        return False
+    def _check(self, listening: Listening) -> None:
+        window = focus.window()
+        if window and not rights.is_above_us(window):
+            listening.check()  # if it raises, the daemon starts a new key process
+            return
+        with self._lock:  # we hear no keys there, so a release would be waited for in vain
+            for code in self._gate.swallowed:
+                self._gate.released(code, now())
 
     def _key_passes(self, message: int, data: Any) -> bool:
-        if data.dwExtraInfo == inputs.TAG:
-            self._sender.progress = now()
-            self._heard_ours.set()
-            return True
         code, scan, down = data.vkCode, data.scanCode, message in KEY_DOWNS
+        if self._echoes.is_ours(code, scan, down, tagged=data.dwExtraInfo == inputs.TAG):
+            self._sender.progress = now()
+            return True
         raw = inputs.key(code, down, scan, bool(data.flags & LLKHF_EXTENDED))
         identity = (code, scan) if code == keynames.PACKET else code
         with self._lock:
@@ -111,7 +109,7 @@ class Hooks:
                 return self._passes(Stroke(raw, identity, "", down))
             layout = decoder.layout_of(self._follow_focus())
             key = self._decoder.decode(code, scan, self._modifiers, layout)
-            name = decoder.switch_name(code, scan, layout)
+            name = "" if altgr.is_made_up(code, scan) else decoder.switch_name(code, scan, layout)
             passes = self._passes(Stroke(raw, identity, name, down, key))
             if not passes and key and key.modifiers & {"Alt", "Super"}:
                 for record in inputs.mask():
@@ -155,17 +153,6 @@ class Hooks:
         if window != self._sender.target:
             self._daemon.send(Target(window))
         return window
-
-
-def _listen(kind: Any, passes: Callable[[int, Any], bool]) -> None:
-    def decide(message: int, data: Any) -> bool:
-        if not passes(message, data):
-            listener.suppress_event()
-        return False  # pynput is not to decode it: that would disturb dead keys
-
-    listener = kind(win32_event_filter=decide)
-    listener.start()
-    listener.wait()
 
 
 def main(daemon: Daemon) -> None:

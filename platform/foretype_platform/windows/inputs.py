@@ -8,7 +8,6 @@ assert sys.platform == "win32"
 import ctypes
 import struct
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
 from foretype_platform.events import Edit, Output
 from foretype_platform.keys import MODIFIERS, parse_key
@@ -61,16 +60,6 @@ def records(outputs: Sequence[Output], layout: int) -> list[INPUT]:
         else:
             result += _chord(output.chord, layout)
     return result
-
-
-def pauses(batch: Sequence[INPUT]) -> list[int]:
-    """Where the last Backspace ends, and each Shift+Enter."""
-    codes, shift = [each.ki.wVk for each in batch], keynames.LEFT_KEYS["Shift"]
-    deleted = [end for end, code in enumerate(codes, 1) if code == keynames.BACK][-1:]
-    broken = [
-        end for end, pair in enumerate(pairwise(codes), 2) if pair == (keynames.RETURN, shift)
-    ]
-    return sorted(deleted + broken)
 
 
 def without_modifiers(batch: list[INPUT], down: Collection[int]) -> list[INPUT]:

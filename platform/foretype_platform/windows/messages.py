@@ -16,10 +16,5 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class CheckHook:
-    """Windows removes a hook that was slow once, as after waking from sleep, and tells nobody."""
-
-
-@dataclass(frozen=True, slots=True)
-class HookWorks:
-    """The answer to CheckHook. A key process whose hook is gone ends instead, to be replaced."""
+class HooksWork:
+    """A new key process has heard its own test events."""

@@ -7,6 +7,7 @@ from foretype_platform.events import FieldKind, Rect
 
 TIMEOUT_MS = 500
 """How long another program may take over one question."""
+PASSWORD = "a password field"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -24,7 +25,7 @@ class Reading:
 
 
 def password(field: Hashable = None) -> Reading:
-    return Reading(FieldKind.SECRET, field, reason="a password field")
+    return Reading(FieldKind.SECRET, field, reason=PASSWORD)
 
 
 def plain_breaks(text: str) -> str:

@@ -16,8 +16,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from foretype_platform.events import Output, now
-from foretype_platform.quirks import LATE_KEY_SECONDS, runs_keys_late
-from foretype_platform.windows import decoder, focus, inputs
+from foretype_platform.windows import decoder, focus, inputs, pacing
 from foretype_platform.windows.win32 import INPUT
 
 
@@ -46,11 +45,8 @@ class Sender:
             batch = inputs.records(outputs, decoder.layout_of(window))
         except ValueError:
             return False
-        start = 0
-        for end in inputs.pauses(batch) if runs_keys_late(focus.app_of(window)) else ():
-            self._put(batch[start:end], lift_modifiers=True, pause=LATE_KEY_SECONDS)
-            start = end
-        self._put(batch[start:], lift_modifiers=True)
+        for part, pause in pacing.parts(batch, focus.app_of(window)):
+            self._put(part, lift_modifiers=True, pause=pause)
         return True
 
     def finish(self) -> None:

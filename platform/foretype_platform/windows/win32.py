@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-from ctypes import c_int, c_size_t, c_ssize_t, c_void_p
+from ctypes import POINTER, c_int, c_size_t, c_ssize_t, c_void_p
 from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, POINT, RECT, SHORT, UINT, WORD
 from typing import Any
 
@@ -42,10 +42,15 @@ SIGNATURES: list[tuple[Any, ...]] = [
     (user32.VkKeyScanExW, SHORT, WORD, HANDLE),
     (user32.WindowFromPoint, HWND, POINT),
     (kernel32.CloseHandle, BOOL, HANDLE),
+    (kernel32.CreateEventW, HANDLE, P, BOOL, BOOL, P),
     (kernel32.GetCurrentProcess, HANDLE),
+    (kernel32.GetTickCount, DWORD),
+    (kernel32.OpenEventW, HANDLE, DWORD, BOOL, P),
     (kernel32.OpenProcess, HANDLE, DWORD, BOOL, DWORD),
     (kernel32.QueryFullProcessImageNameW, BOOL, HANDLE, DWORD, P, P),
+    (kernel32.SetEvent, BOOL, HANDLE),
     (kernel32.SetPriorityClass, BOOL, HANDLE, DWORD),
+    (advapi32.GetSidSubAuthority, POINTER(DWORD), P, DWORD),
     (advapi32.GetTokenInformation, BOOL, HANDLE, c_int, P, DWORD, P),
     (advapi32.OpenProcessToken, BOOL, HANDLE, DWORD, P),
 ]
@@ -94,6 +99,10 @@ class GUITHREADINFO(ctypes.Structure):
         ("hwndCaret", HWND),
         ("rcCaret", RECT),
     )
+
+
+class LASTINPUTINFO(ctypes.Structure):
+    _fields_ = (("cbSize", UINT), ("dwTime", DWORD))
 
 
 class MONITORINFO(ctypes.Structure):

@@ -1,7 +1,9 @@
 from foretype import config, paths
 from foretype.settings import AppRule, Settings
 from foretype.ui.app import QtDesktop
+from foretype.ui.tray_windows import WM_QUERYENDSESSION, WindowsTray
 from foretype.views import Status
+from foretype_platform.windows.win32 import user32
 from ui_tools import until
 
 
@@ -21,3 +23,13 @@ def test_pystray_shows_the_same_menu_and_its_choices_are_carried_out(app, contro
     until(lambda: controls.calls == [("paused", False), "reload"])
     assert config.load(paths.config_file()).apps == {"notepad": AppRule(learn=False)}
     desktop._tray.icon.close()
+
+
+def test_icon_takes_a_long_notice_and_lets_windows_shut_down(app):
+    tray = WindowsTray(print)
+    until(lambda: tray._icon.visible)
+    tray.notify("🙂" * 300)
+    tray.show("on", "🙂" * 300, ())
+    assert tray._icon.title == "🙂" * 63
+    assert user32.SendMessageW(tray._icon._hwnd, WM_QUERYENDSESSION, 0, 0)
+    tray.close()

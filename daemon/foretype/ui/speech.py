@@ -47,7 +47,7 @@ class SpeechDispatcher:
 
 class Sapi:
     MISSING = "Foretype can't speak. Add a voice in Windows' settings, under Speech."
-    _ASYNC, _PURGE, _NOT_XML = 1, 2, 16
+    _ASYNC, _PURGE, _NOT_XML, _PUNCTUATION = 1, 2, 16, 64
 
     def __init__(self) -> None:
         import comtypes.client
@@ -58,6 +58,8 @@ class Sapi:
 
     def say(self, utterance: Utterance) -> None:
         flags = self._PURGE | self._NOT_XML | (0 if utterance.whole else self._ASYNC)
+        if len(utterance.text) == 1:  # or "?" would be silent
+            flags |= self._PUNCTUATION
         try:
             self._voice.Speak(utterance.text, flags)
         except self._failure:

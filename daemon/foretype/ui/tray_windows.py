@@ -19,7 +19,8 @@ from foretype.ui.look import Look
 from foretype.ui.menu import Action, Item
 from foretype.ui.win32 import has_menu_open
 
-LONGEST_TIP = 127  # Windows refuses more
+LONGEST_TIP, LONGEST_NOTICE = 127, 255  # in UTF-16 units; Windows has room for no more
+WM_QUERYENDSESSION = 0x11
 
 
 class WindowsTray:
@@ -28,6 +29,8 @@ class WindowsTray:
         self._state = "on"
         self._items: tuple[Item, ...] = ()
         self._icon = pystray.Icon("foretype", _picture(self._state), "Foretype")
+        # pystray answers 0 to any message that it does not know, which here refuses a shutdown.
+        self._icon._message_handlers[WM_QUERYENDSESSION] = lambda *_: 1
         self._lock = threading.Lock()  # pystray drops a change made while the icon is appearing
         self._thread = threading.Thread(target=self._icon.run, args=(self._appear,), daemon=True)
         self._thread.start()
@@ -36,7 +39,7 @@ class WindowsTray:
         with self._lock:
             if state != self._state:
                 self._state, self._icon.icon = state, _picture(state)
-            self._icon.title = tip[:LONGEST_TIP]
+            self._icon.title = _cut(tip, LONGEST_TIP)
         # Opening the menu moves the focus and so the status. A new menu would destroy the open one.
         if items != self._items and not has_menu_open(self._thread.native_id or 0):
             self._items, self._icon.menu = items, self._menu(items)
@@ -45,7 +48,7 @@ class WindowsTray:
         """Windows draws this menu itself."""
 
     def notify(self, message: str) -> None:
-        self._icon.notify(message, "Foretype")
+        self._icon.notify(_cut(message, LONGEST_NOTICE), "Foretype")
 
     def close(self) -> None:
         self._icon.visible = False
@@ -73,6 +76,10 @@ class WindowsTray:
             radio=item.radio,
             default=action == "settings",
         )
+
+
+def _cut(text: str, units: int) -> str:
+    return text.encode("utf-16-le", "replace")[: 2 * units].decode("utf-16-le", "ignore")
 
 
 def _picture(state: str) -> Any:

@@ -2,7 +2,7 @@
 # Double-click install.cmd to run it. Options: --no-neural, --uninstall.
 
 function Find-Python {
-    $probe = 'import sys; sys.version_info >= (3, 11) and sys.maxsize > 2**32 and print(sys.executable)'
+    $probe = 'import sys; sys.version_info >= (3, 11) and sys.maxsize > 2**32 and print(ascii(sys.executable))'
     $installed = Get-Item "$env:LOCALAPPDATA\Programs\Python\Python3*\python.exe" -ErrorAction Ignore
     foreach ($name in @('py', 'python') + @($installed | ForEach-Object FullName)) {
         $command = Get-Command $name -CommandType Application -ErrorAction Ignore | Select-Object -First 1

@@ -88,6 +88,7 @@ class Desk:
         self.type("l")
         self.holds("It is unfortunatel")
         wait_for(self.windows)
+        self.wine.settle()
 
 
 @pytest.fixture(scope="module")
@@ -152,6 +153,17 @@ def test_switches_scan_the_list_and_pick(desk, switch, press):
         (desk.home / "config.toml").write_text(SETTINGS)
 
 
+def test_killed_daemon_comes_back_and_picks(desk):
+    killed, icons = desk.agent.control("ProcessId"), set(desk.agent.tray_icons())
+    desk.agent.kill(killed)
+    wait_for(lambda: desk.status() and desk.agent.control("ProcessId") != killed)
+    wait_for(lambda: set(desk.agent.tray_icons()) - icons)
+    desk.start()
+    desk.start_a_word()
+    desk.keys("key", "F1")
+    desk.holds("It is unfortunately ")
+
+
 def test_doctor_hears_its_test_key_and_finds_nothing_broken(desk):
     said = desk.foretype("doctor")
     for topic in ("Keyboard hook", "Log-in", "Model", "Daemon"):
@@ -161,7 +173,9 @@ def test_doctor_hears_its_test_key_and_finds_nothing_broken(desk):
 def test_installer_registers_foretype_and_uninstall_undoes_it(desk):
     agent = desk.agent
     shortcut = desk.profile / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Foretype.lnk"
-    assert agent.registry(RUN_KEY, "Foretype").endswith(r"\pythonw.exe -P -m foretype run")
+    assert agent.registry(RUN_KEY, "Foretype").endswith(
+        r"\pythonw.exe -P -m foretype.control.keeper"
+    )
     assert agent.registry("Environment", "Path").endswith(r"\Programs\Foretype\bin")
     assert "--or-settings".encode("utf-16-le") in shortcut.read_bytes()
 

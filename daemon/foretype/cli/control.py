@@ -73,9 +73,9 @@ def resume() -> None:
 @click.command("quit")
 def quit_daemon() -> None:
     """End Foretype, and wait until it has saved and gone."""
-    from foretype.control import client
+    from foretype.control.start import stop_daemon
 
-    click.echo("Foretype has quit." if client.end_daemon() else "Foretype was not running.")
+    click.echo("Foretype has quit." if stop_daemon() else "Foretype was not running.")
 
 
 @click.command()

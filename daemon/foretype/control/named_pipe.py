@@ -43,6 +43,16 @@ def address() -> str:
     return rf"\\.\pipe\foretype-{current_user()}-{session.value}"
 
 
+def owner_only() -> SECURITY_ATTRIBUTES:
+    user, descriptor = current_user(), c_void_p()
+    rule = f"O:{user}D:P(A;;GA;;;{user})"
+    if not advapi32.ConvertStringSecurityDescriptorToSecurityDescriptorW(
+        rule, 1, byref(descriptor), None
+    ):
+        raise ctypes.WinError()
+    return SECURITY_ATTRIBUTES(sizeof(SECURITY_ATTRIBUTES), descriptor, False)
+
+
 def _sid_text(sid: c_void_p) -> str:
     text = LPWSTR()
     advapi32.ConvertSidToStringSidW(sid, byref(text))
@@ -66,13 +76,7 @@ def _exists() -> bool:
 
 class Listener:
     def __init__(self) -> None:
-        user, descriptor = current_user(), c_void_p()
-        rule = f"O:{user}D:P(A;;GA;;;{user})"
-        if not advapi32.ConvertStringSecurityDescriptorToSecurityDescriptorW(
-            rule, 1, byref(descriptor), None
-        ):
-            raise ctypes.WinError()
-        self._security = SECURITY_ATTRIBUTES(sizeof(SECURITY_ATTRIBUTES), descriptor, False)
+        self._security = owner_only()
         self._closed = False
         try:
             if _exists():  # Wine ignores the flag below

@@ -1,4 +1,4 @@
-"""Start the daemon in the background, under systemd where its unit is installed."""
+"""Start and end the daemon in the background, under systemd's unit or Windows' keeper."""
 
 import os
 import subprocess
@@ -10,6 +10,9 @@ from foretype.control import client
 from foretype.control.interface import NotRunning
 from foretype.errors import UserError
 from foretype.install import systemd
+
+if sys.platform == "win32":
+    from foretype.control import keeper
 
 START_SECONDS = 60
 CHECK_SECONDS = 0.1
@@ -27,17 +30,30 @@ def start_daemon() -> bool:
     return False
 
 
+def stop_daemon() -> bool:
+    """Whether it was running. On return it has ended, and nothing will start it again."""
+    if sys.platform == "win32":
+        kept = keeper.dismiss()
+        return client.end_daemon() or kept  # `foretype run` has no keeper
+    return client.end_daemon()
+
+
 def _launch() -> subprocess.Popen[bytes] | None:
+    """None under systemd."""
+    if sys.platform == "win32":
+        keeper.dismiss()  # one that is between two starts, or about to end
+        windowless = str(Path(sys.executable).with_name("pythonw.exe"))
+        command = [windowless, "-P", "-m", keeper.__name__]
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
     # The unit would not see FORETYPE_HOME, and so would use other settings and data.
-    if not os.environ.get("FORETYPE_HOME") and systemd.knows_unit():
+    elif not os.environ.get("FORETYPE_HOME") and systemd.knows_unit():
         if not systemd.start_unit():
             raise UserError(FAILED)
         return None
-    python, flags = Path(sys.executable), 0
-    if sys.platform == "win32":
-        python, flags = python.with_name("pythonw.exe"), subprocess.CREATE_NEW_PROCESS_GROUP
+    else:
+        command, flags = [sys.executable, "-P", "-m", "foretype", "run"], 0
     return subprocess.Popen(
-        [python, "-P", "-m", "foretype", "run"],
+        command,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

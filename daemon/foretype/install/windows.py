@@ -43,16 +43,18 @@ def has_desktop() -> bool:
 
 
 def prepare(*, agreed: bool) -> None:
-    """The wheels bring every library that is needed."""
+    """The wheels bring every library but this one, which only an administrator can install."""
+    if not Path(os.environ["SYSTEMROOT"], "System32", "msvcp140_1.dll").exists():
+        say("The neural stage needs Microsoft's Visual C++ runtime, which is not installed here:")
+        say("    https://aka.ms/vs/17/release/vc_redist.x64.exe")
 
 
 def integrate(checkout: Path) -> None:
     COMMANDS.mkdir(exist_ok=True)
     shutil.copy(PYTHON.with_name("foretype.exe"), COMMANDS)
     _edit_path(add=True)
-    _set_values(
-        RUN_KEY, Foretype=subprocess.list2cmdline([WINDOWLESS, "-P", "-m", "foretype", "run"])
-    )
+    keeper = [str(WINDOWLESS), "-P", "-m", "foretype.control.keeper"]
+    _set_values(RUN_KEY, Foretype=subprocess.list2cmdline(keeper))
     # Not the installed Python, which could not delete itself.
     uninstall = [sys.executable, str(FOLDER / "Lib/site-packages/foretype/install"), "--uninstall"]
     _set_values(

@@ -15,6 +15,7 @@ from foretype_engine.textfiles import check_size, read_text
 # Text is learned in pieces, so that memory stays small. They end with a line if one ends soon.
 _PIECE = re.compile(r"\S.{0,100000}[^\n]{0,100000}\S*", re.DOTALL)
 _WRAPPED = 45
+_TIGHTEST_PACKING = 200
 _NOT_READ = frozenset([".doc", ".epub", ".msg", ".pdf", ".pst", ".rtf"])
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n[\w-]+:.*\n(?:.*\n)*?---[ \t]*\n")
 
@@ -81,16 +82,21 @@ def _from_archive(path: Path, text_part: str, dialect: markup.Dialect) -> str:
         try:
             with zipfile.ZipFile(file) as archive:
                 part = min(filter(re.compile(text_part).fullmatch, archive.namelist()))
-                check_size(path, archive.getinfo(part).file_size)
-                # zipfile unpacks the other methods with no bound, and neither format has them.
-                if archive.getinfo(part).compress_type > zipfile.ZIP_DEFLATED:
-                    raise zipfile.BadZipFile
+                _check_packing(path, archive.getinfo(part))
                 with archive.open(part) as xml:
                     return markup.from_xml(xml, dialect)
         # zipfile raises RuntimeError for a password.
         except (*damage, SyntaxError, ValueError, RuntimeError):
             problem = f"damaged, locked with a password, or not a {path.suffix} file"
             raise EngineError(f"{path}: {problem}") from None
+
+
+def _check_packing(path: Path, part: zipfile.ZipInfo) -> None:
+    check_size(path, part.file_size)
+    # zipfile unpacks the other methods with no bound, and neither format has them.
+    is_bomb = part.file_size > 10**7 + _TIGHTEST_PACKING * path.stat().st_size
+    if is_bomb or part.compress_type > zipfile.ZIP_DEFLATED:
+        raise EngineError(f"{path}: packed more tightly than any word processor's file")
 
 
 def _unwrapped(text: str) -> Iterator[str]:

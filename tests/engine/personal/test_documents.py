@@ -160,11 +160,12 @@ def test_file_of_the_wrong_kind_is_refused_by_name(tmp_path, name):
         documents.read(tmp_path / name)
 
 
-def test_archive_that_unpacks_past_the_limit_is_refused(tmp_path):
+@pytest.mark.parametrize(("size", "cause"), [(10**9, "200 MB at most"), (10**8, "tightly")])
+def test_archive_bomb_is_refused_unread(tmp_path, size, cause):
     with zipfile.ZipFile(tmp_path / "a.odt", "w") as archive:
         archive.writestr("content.xml", ODT)
-        archive.getinfo("content.xml").file_size = 10**9
-    with pytest.raises(EngineError, match="200 MB at most"):
+        archive.getinfo("content.xml").file_size = size
+    with pytest.raises(EngineError, match=cause):
         documents.read(tmp_path / "a.odt")
 
 

@@ -10,7 +10,17 @@ import click
 
 from foretype.errors import UserError, printable
 
-MODULES = ("run", "control", "doctor", "predict", "scripts", "evaluate", "words", "neural")
+MODULES = (
+    "run",
+    "control",
+    "doctor",
+    "predict",
+    "scripts",
+    "evaluate",
+    "words",
+    "abbreviations",
+    "neural",
+)
 
 
 class Commands(click.Group):

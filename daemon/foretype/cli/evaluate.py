@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from foretype.cli.options import engine_options
+from foretype.cli.telling import progress_bar
 from foretype.errors import UserError, printable
 
 if TYPE_CHECKING:
@@ -117,11 +117,8 @@ def _settings(count: int, lsa: dict[str, Any]) -> Settings:
 
 
 def _progress(texts: Texts, passes: int = 1) -> Any:
-    from tqdm import tqdm
-
     total = passes * sum(len(document) + 1 for _, documents in texts for document in documents)
-    seconds = 0.2 if sys.stderr.isatty() else 5  # a log keeps every redrawing
-    return tqdm(total=total, unit="char", leave=False, delay=0.5, mininterval=seconds)
+    return progress_bar(total=total, unit="char")
 
 
 def _type(

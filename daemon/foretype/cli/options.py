@@ -21,3 +21,10 @@ def engine_options(command: Command) -> Command:
     for option in options:
         command = option(command)
     return command
+
+
+def named_path(name: str) -> Path:
+    """An empty name, as from an unset variable, would stand for the whole current folder."""
+    if not name:
+        raise ValueError("the name is empty")
+    return Path(name)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foretype.cli.options import engine_options
+from foretype.cli.telling import progress_bar, tell
 
 if TYPE_CHECKING:
     from foretype_engine import Predictor
@@ -78,8 +79,6 @@ def train(
     max_size: int,
 ) -> None:
     """Build a model from text files: plain, .gz, .bz2 or .xz, with a paragraph a line."""
-    from tqdm import tqdm
-
     from foretype_engine import training
     from foretype_engine.model import LANGUAGE_CODE
 
@@ -90,7 +89,7 @@ def train(
     sources = list(map(training.Source, texts, weights or [1.0] * len(texts)))
     options = training.Options(language, order, dimensions, max_bytes=max_size * 10**6)
     layout = "{desc:<12}{percentage:3.0f}% |{bar}| {elapsed}"
-    with tqdm(total=1.001, bar_format=layout, leave=False, delay=0.5, miniters=0) as bar:
+    with progress_bar(total=1.001, bar_format=layout, miniters=0) as bar:
 
         def progress(step: str, share: float) -> None:
             bar.set_description_str(step, refresh=False)
@@ -110,7 +109,7 @@ def _open(model: Path | None, language: str | None, engine: str | None) -> Predi
         language=language,
         engine=engine,
         personal=paths.data_folder(),
-        notify=lambda notice: click.echo(notice, err=True),
+        notify=tell,
     )
 
 

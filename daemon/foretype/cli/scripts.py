@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from foretype.cli.options import engine_options
+from foretype.cli.telling import tell
 
 
 @click.command()
@@ -41,7 +42,7 @@ def replay(
         language=language,
         engine=engine or "embedded",
         personal=home,
-        notify=lambda message: click.echo(message, err=True),
+        notify=tell,
     ) as predictor:
         for script in parsed:
             with Session(predictor, settings) as session:

@@ -1,4 +1,4 @@
-"""Commands for what is personal: learned words and abbreviations."""
+"""Commands for the learned words."""
 
 from __future__ import annotations
 
@@ -10,21 +10,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from foretype.errors import printable
+from foretype.cli.options import named_path
+from foretype.cli.telling import counted, progress_bar, tell
 
 if TYPE_CHECKING:
     from foretype_engine.personal.manage import LearnedWords
 
 
-def _named_path(name: str) -> Path:
-    """An empty name, as from an unset variable, would stand for the whole current folder."""
-    if not name:
-        raise ValueError("the name is empty")
-    return Path(name)
-
-
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=_named_path, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, type=named_path, metavar="FILE...")
 @click.option("--from", "sender", default="", metavar="ADDRESS", help="Only this sender's mail.")
 @click.option("--language", metavar="CODE", help="The language, such as en or de.")
 @click.option("--model", type=Path, metavar="MODEL", help="A file from `foretype train`.")
@@ -34,17 +28,15 @@ def learn(files: tuple[Path, ...], sender: str, language: str | None, model: Pat
     Reads text, Markdown, HTML, .docx, .odt, mbox and .eml files, and folders of them. Quoted
     replies are left out. If any file can't be read, nothing is learned.
     """
-    from tqdm import tqdm
-
     from foretype import config, paths
     from foretype.engines import open_models
     from foretype_engine.personal import documents
 
     models = open_models(config.load(paths.config_file()), model=model, language=language)
     texts = [text for file in files for text in documents.read(file, sender)]
-    with tqdm(texts, unit=" parts", delay=1, leave=False, disable=None) as progress:
+    with progress_bar(iterable=texts, unit=" parts", disable=None) as progress:
         count = _learned_words().learn(progress, models)
-    click.echo(f"Learned from {_counted(count, 'word')}.")
+    click.echo(f"Learned from {counted(count, 'word')}.")
     _mention_waiting()
 
 
@@ -56,7 +48,7 @@ def forget(words: tuple[str, ...]) -> None:
     `foretype words approve WORD` allows it again.
     """
     _learned_words().forget(words)
-    click.echo(f"Forgot {_counted(len(words), 'word')}.")
+    click.echo(f"Forgot {counted(len(words), 'word')}.")
 
 
 @click.group("words")
@@ -83,7 +75,7 @@ def review() -> None:
     if not waiting:
         click.echo("No words wait for review.")
     for entry in waiting:
-        question = f"{entry.word} ({_counted(entry.uses, 'use')}): keep, forget, skip or quit?"
+        question = f"{entry.word} ({counted(entry.uses, 'use')}): keep, forget, skip or quit?"
         choices = click.Choice(["k", "f", "s", "q"], case_sensitive=False)
         answer = click.prompt(question, type=choices, default="s", prompt_suffix=" ")
         if answer == "q":
@@ -97,7 +89,7 @@ def review() -> None:
 def approve(words: tuple[str, ...]) -> None:
     """Have a waiting, forgotten or new word offered."""
     _learned_words().approve(words)
-    click.echo(f"Approved {_counted(len(words), 'word')}.")
+    click.echo(f"Approved {counted(len(words), 'word')}.")
 
 
 @words_group.command()
@@ -117,7 +109,7 @@ def export(file: Path) -> None:
 @click.argument("file", type=Path)
 def import_words(file: Path) -> None:
     """Add an export, or a list with one word a line."""
-    click.echo(f"Imported {_counted(_learned_words().import_file(file), 'word')}.")
+    click.echo(f"Imported {counted(_learned_words().import_file(file), 'word')}.")
 
 
 @words_group.command()
@@ -128,51 +120,16 @@ def erase() -> None:
     click.echo("Erased.")
 
 
-@click.group()
-def abbreviations() -> None:
-    """Import abbreviations. They are kept, and can be edited, in the settings."""
-
-
-@abbreviations.command("import")
-@click.argument("files", nargs=-1, required=True, type=_named_path, metavar="FILE...")
-def import_abbreviations(files: tuple[Path, ...]) -> None:
-    """Add the plain text matches from espanso's files or folders.
-
-    A short form that you have already keeps its expansion.
-    """
-    from foretype import config, espanso, paths
-
-    matches = espanso.read(list(files))
-    present = config.load(paths.config_file()).abbreviations
-    new = {short: text for short, text in matches.plain.items() if short not in present}
-    if new:
-        config.update(paths.config_file(), {("abbreviations", s): text for s, text in new.items()})
-    for short, text in matches.plain.items():
-        if present.get(short, text) != text:
-            matches.skipped.append(f"{short}: you have another expansion for it")
-    for reason in matches.skipped:
-        _tell(f"Skipped {reason}")
-    click.echo(f"Imported {_counted(len(new), 'abbreviation')}.")
-
-
 def _learned_words() -> LearnedWords:
     from foretype import paths
     from foretype_engine.personal.manage import LearnedWords
 
-    return LearnedWords(paths.data_folder(), _tell)
+    return LearnedWords(paths.data_folder(), tell)
 
 
 def _mention_waiting() -> None:
     if count := sum(entry.waiting for entry in _learned_words().entries()):
-        _tell(f"{_counted(count, 'likely typo')} held back: see `foretype words review`.")
-
-
-def _tell(notice: str) -> None:
-    click.echo(printable(notice), err=True)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+        tell(f"{counted(count, 'likely typo')} held back: see `foretype words review`.")
 
 
 def _print_lines(lines: Iterable[str]) -> None:
@@ -187,4 +144,4 @@ def _encoded(lines: Iterable[str]) -> Iterator[bytes]:
         yield "\n".join([*some, ""]).encode()
 
 
-COMMANDS: list[click.Command] = [learn, forget, words_group, abbreviations]
+COMMANDS: list[click.Command] = [learn, forget, words_group]

@@ -17,7 +17,7 @@ from foretype_engine.errors import EngineError
 from foretype_engine.language_choice import LanguageChoice
 from foretype_engine.languages import rules
 from foretype_engine.mix import Mix
-from foretype_engine.neural import layout
+from foretype_engine.neural import layout, processor
 from foretype_engine.personal import Personal
 from foretype_engine.suggestion import Suggestion
 from foretype_engine.text import MAX_WORD, WORD, fold, tokens
@@ -69,6 +69,7 @@ class Predictor:
         self._choice = LanguageChoice(opened)
         self._document = Document()
         self._personal = Personal(personal and Path(personal), opened, notify)
+        self._reloads = self._personal.reloads
         self._mixes = [Mix(m, self._personal) for m in opened]
 
     def __enter__(self) -> Self:
@@ -109,6 +110,7 @@ class Predictor:
     def learn(self, text: str, *, before: str = "", app: str = "") -> None:
         """Learn from settled text. `before` is context that is not to be learned itself."""
         self._personal.learn(text, before)
+        self._follow_store()
         if len(self._mixes) > 1:
             self._choice.learn(map(fold, tokens(text[-_LANGUAGE_SAMPLE:])))
         for stage in filter(None, self._stages):
@@ -117,6 +119,7 @@ class Predictor:
     def forget(self, word: str) -> None:
         """Erase a word from the personal store, and never offer it again."""
         self._personal.forget(word)
+        self._follow_store()
 
     def is_word(self, word: str) -> bool:
         """Whether a word, in any case, is in the dictionary of a language in use."""
@@ -155,7 +158,15 @@ class Predictor:
         query = self._document.query(text, app)
         language = self._choice.pick(query.tokens, query.prefix)
         self._mixes[language].refresh(self._personal.refresh())
+        self._follow_store()
         return query, language
+
+    def _follow_store(self) -> None:
+        """What is erased or forgotten there must not live on in the neural stage's prompt."""
+        if self._reloads != self._personal.reloads:
+            self._reloads = self._personal.reloads
+            for stage in filter(None, self._stages):
+                stage.forget()
 
     def _offers(
         self, query: Query, language: int, count: int, skip: Collection[str], wait: float | None
@@ -192,7 +203,8 @@ class Predictor:
 def _open_stage(
     engine: str, folder: Path | None, model: models.Model, notify: Callable[[str], None]
 ) -> Stage | None:
-    if engine in ("auto", "neural") and folder and layout.is_installed(folder):
+    is_wanted = engine == "neural" or (engine == "auto" and processor.is_quick())
+    if is_wanted and folder and layout.is_installed(folder):
         from foretype_engine.neural.stage import Stage
 
         return Stage.open(folder, model, notify)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pytest
 
 import tiny_llama
@@ -12,6 +13,7 @@ from foretype_engine import Predictor, training
 from foretype_engine.neural import layout, stage
 from foretype_engine.neural.cache import Cache
 from foretype_engine.neural.install import install
+from foretype_engine.personal.manage import LearnedWords
 
 TEXT = "the cat sat on the mat. the dog ate the meat. a cat and a dog met the man. " * 20
 ASKED = "a dog sat on the "
@@ -60,6 +62,14 @@ def test_embedded_list_shows_while_the_stage_is_busy(files, embedded, monkeypatc
         assert predictor.suggest(ASKED, 10) != embedded
 
 
+def test_processor_without_8_bit_kernels_gets_the_stage_only_by_name(files, embedded, monkeypatch):
+    found = np.show_config("dicts")["SIMD Extensions"]
+    assert "baseline" in found  # numpy still reports in the form that is imitated here
+    monkeypatch.setitem(found, "not found", ["X86_V3", "X86_V4"])
+    with Predictor(**files) as auto, Predictor(**files, engine="neural") as named:
+        assert auto.suggest(ASKED, 10) == embedded != named.suggest(ASKED, 10)
+
+
 def test_passes_that_nobody_waits_for_do_not_pile_up(files, contexts):
     release = threading.Event()
     with Predictor(**files) as predictor:
@@ -82,6 +92,27 @@ def test_text_of_one_application_is_never_context_in_another(files, contexts):
         assert contexts[-1] == untouched
         predictor.suggest(ASKED, app="chat")
         assert contexts[-1] != untouched
+
+
+@pytest.mark.parametrize("how", ["forget", "erase"])
+def test_erased_text_leaves_the_prompt_and_the_cache(files, contexts, tmp_path, how):
+    with Predictor(**files, personal=tmp_path) as earlier:
+        earlier.learn("the dog ate")
+    with Predictor(**files, personal=tmp_path) as predictor:
+        cache = predictor._stages[0]._loading.result().cache
+        predictor.suggest(ASKED)
+        untouched = contexts[-1]
+        predictor.learn("the man met Zorblat")
+        predictor.suggest(ASKED)
+        assert contexts[-1] != untouched
+        held = set(cache._nodes.values())
+        if how == "forget":
+            predictor.forget("Zorblat")
+        else:
+            LearnedWords(tmp_path, print).erase()
+        predictor.suggest(ASKED)
+        assert contexts[-1] == untouched
+        assert held.isdisjoint(cache._nodes.values())
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,11 @@ import click
 
 from foretype.errors import UserError
 
+_TOO_SLOW = (
+    "This processor lacks the instructions to run it as fast as you type, so Foretype uses it "
+    "only with `--engine neural`."
+)
+
 
 @click.group()
 def neural() -> None:
@@ -27,7 +32,7 @@ def install(folder: Path | None, size: str | None) -> None:
     what was installed before stays as it was.
     """
     from foretype import paths
-    from foretype_engine.neural import download, install
+    from foretype_engine.neural import download, install, processor
 
     if folder and size:
         raise click.UsageError("give either FOLDER or --size")
@@ -39,7 +44,8 @@ def install(folder: Path | None, size: str | None) -> None:
             f"the neural stage needs the package {error.name}. Run the installer again without "
             '--no-neural, or `pip install ".[neural]"` in Foretype\'s source folder'
         ) from None
-    click.echo(f"Installed in {paths.neural_folder()}. Foretype uses it from its next start.")
+    use = "Foretype uses it from its next start." if processor.is_quick() else _TOO_SLOW
+    click.echo(f"Installed in {paths.neural_folder()}. {use}")
 
 
 @neural.command()

@@ -25,7 +25,9 @@ class Node:
     token: int
     parent: "Node | None"
     hidden: NDArray[np.float32] | None = None
+    """None until the token has been run."""
     memory: NDArray[np.float16] | None = None
+    """Its keys and values, while it has no slot in the network to hold them."""
 
 
 class Cache:
@@ -46,7 +48,7 @@ class Cache:
         trunk = self._walk(None, context)
         twigs = [self._walk(trunk[-1], branch) for branch in branches]
         nodes = list(dict.fromkeys([*trunk, *(node for twig in twigs for node in twig)]))
-        missing = [node for node in nodes if node.memory is None]
+        missing = [node for node in nodes if node.hidden is None]
         for start in range(0, len(missing), BATCH):
             self._run(missing[start : start + BATCH], nodes)
         for node in reversed(nodes):  # so that leaves are dropped before their parents
@@ -54,6 +56,11 @@ class Cache:
         while len(self._nodes) > KEPT_TOKENS:
             self._nodes.popitem(last=False)
         return [twig[-1] if twig else trunk[-1] for twig in twigs]
+
+    def clear(self) -> None:
+        for held in (self._nodes, self._slots, self._predictions):
+            held.clear()
+        self._network.wipe()
 
     def _walk(self, parent: Node | None, tokens: Sequence[int]) -> list[Node]:
         path = []
@@ -65,7 +72,7 @@ class Cache:
         return path
 
     def _run(self, batch: list[Node], nodes: list[Node]) -> None:
-        self._seat([node for node in nodes if node.memory is not None])
+        self._seat([node for node in nodes if node.hidden is not None])
         slots = self._network.slots
         columns = self._slots | {node: slots + row for row, node in enumerate(batch)}
         sees = np.zeros((len(batch), slots + len(batch)), bool)
@@ -86,12 +93,17 @@ class Cache:
         """Gives each node a slot, taken from nodes that are not wanted now."""
         seated = {node: self._slots[node] for node in nodes if node in self._slots}
         waiting = [node for node in nodes if node not in seated]
+        for node, slot in self._slots.items():
+            if node not in seated:
+                node.memory = self._network.memory(slot)
         free = sorted(set(range(self._network.slots)).difference(seated.values()))
         self._slots = seated | dict(zip(waiting, free[: len(waiting)], strict=True))
         for start in range(0, len(waiting), BATCH):
             some = waiting[start : start + BATCH]
             memories = [node.memory for node in some if node.memory is not None]
             self._network.fill([self._slots[node] for node in some], memories)
+            for node in some:
+                node.memory = None
 
     def _predict(self, nodes: list[Node]) -> list[NDArray[np.float32]]:
         known = self._predictions

@@ -18,6 +18,7 @@ LOWER, MARKED, UPPER = CASES = range(3)
 STARTING, SHOUTED = 0.05, 0.005
 UNLISTED = 1e-8  # the frequency taken for a word outside the vocabulary
 NEGLIGIBLE = 1e-3  # beside the likeliest word
+WORDS_KEPT = 2048
 CHUNK = 2000  # words encoded at a time, while other threads wait
 
 
@@ -30,7 +31,7 @@ class Lexicon:
         self._frequencies = np.array(weights) * model.ngrams.unigrams
         self._frequencies[:, : vocabulary.first_word] = 0
         # By whether a space comes first, then case, then word.
-        self._first = np.zeros((2, len(CASES), len(vocabulary)), np.int32)
+        self._first = np.zeros((2, len(CASES), len(vocabulary)), np.min_scalar_type(token_count))
         for start in range(vocabulary.first_word, len(vocabulary), CHUNK):
             self._fill(range(start, min(start + CHUNK, len(vocabulary))))
         self._totals = np.array(
@@ -40,8 +41,8 @@ class Lexicon:
         self._commonest = [self._commonest_words(spaced) for spaced in (0, 1)]
         pieces = tokenizer.pieces(token_count)
         self._ending = np.array([not p.removeprefix("'")[:1].isalpha() for p in pieces], np.float32)
-        self._spellings = lru_cache(4096)(self._spell)
-        self.tokens = lru_cache(4096)(lambda text: tuple(tokenizer.encode(text)))
+        self._spellings = lru_cache(WORDS_KEPT)(self._spell)
+        self.tokens = lru_cache(WORDS_KEPT)(lambda text: tuple(tokenizer.encode(text)))
 
     def likeliest(
         self, next_token: Array, prefix: str, spaced: bool, capital: bool, count: int

@@ -29,8 +29,9 @@ class Network:
     def __init__(self, folder: Path, slots: int) -> None:
         self.shape = shape = layout.read_manifest(folder)
         self.slots = slots
-        self._body = _session(folder / layout.BODY)
-        self._head = _session(folder / layout.HEAD)
+        self._body = _session(folder / layout.BODY, arena=True)
+        # An arena never shrinks, and would keep room for the most rows that were ever asked for.
+        self._head = _session(folder / layout.HEAD, arena=False)
         if (folder / layout.EMBEDDINGS).stat().st_size != 2 * shape.hidden_size * shape.vocab_size:
             raise EngineError(f"{folder / layout.EMBEDDINGS} is damaged")
         # Read a row at a time: mapped, the whole table would end up resident.
@@ -53,6 +54,14 @@ class Network:
         both = np.array(memories).reshape(len(slots), 2, layers, groups, size)
         self._keys[:, :, :, slots] = both[:, 0].transpose(1, 2, 3, 0)
         self._values[:, :, slots] = both[:, 1].transpose(1, 2, 0, 3)
+
+    def memory(self, slot: int) -> NDArray[np.float16]:
+        """What a slot was filled with."""
+        both = np.array([self._keys[:, :, :, slot], self._values[:, :, slot]])
+        return both.reshape(-1, self.shape.head_size)
+
+    def wipe(self) -> None:
+        self._keys[:] = self._values[:] = 0
 
     def run(
         self, tokens: Sequence[int], sees: NDArray[np.bool_]
@@ -84,10 +93,11 @@ class Network:
         return np.frombuffer(self._embeddings.read(row), np.float16)
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
+def _session(path: Path, *, arena: bool) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # for the Windows builds that trace through the system
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = arena
     options.enable_mem_pattern = False  # it would keep a plan for every batch size
     options.log_severity_level = 4  # errors come as exceptions
     # The graph is written as it should run, and optimising it only delays the start.

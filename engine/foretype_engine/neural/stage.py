@@ -80,6 +80,14 @@ class Stage:
     def learn(self, text: str, before: str, app: str) -> None:
         self._messages.add(text, before, app)
 
+    def forget(self) -> None:
+        """Drops the earlier messages, and all that was computed from any text."""
+        self._messages = prompt.Messages()
+        self._pass.cancel()
+        self._pass = Future()
+        if loaded := self._loaded(deadline=0):
+            self._thread.submit(loaded.cache.clear)
+
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
         if self._loading and not self._loading.cancelled() and not self._loading.exception():

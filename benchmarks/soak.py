@@ -1,8 +1,9 @@
 """Type through the whole X11 daemon for a long time, with one core kept busy.
 
 There is rollover, and there are picks, undos, corrections, and changes of window and of layout.
-The text is compared after every few words, and the first difference ends the run with an error.
-Needs tests/rigs/x11.sh.
+The applications type through IBus. In each tenth of the run the tray, IBus and the accessibility
+bus are killed and come back. The text is compared after every few words, and the first difference
+ends the run with an error, as does a growth in memory or descriptors. Needs tests/rigs/ibus.sh.
 """
 
 import argparse
@@ -14,22 +15,30 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 
 import processes
-from x11_seat import Seat, seated
-from x11_soak import CONFIG, Soak
+from x11_soak import Soak, soaking
 
-REPORTS = 10
+PARTS = 10
+WARM_PARTS = 3
+"""By then the model's pages have been read and the caches are full."""
+MOST_GROWTH_MIB = 4
 KEYS_A_WORD = 5
 
 
-def report(seat: Seat, soak: Soak, seconds: float) -> None:
-    pids = (seat.daemon.process.pid, seat.key_process)
-    memory = " + ".join(f"{processes.status(pid, 'VmRSS') / 1024:.1f}" for pid in pids)
-    descriptors = " + ".join(str(processes.descriptors(pid)) for pid in pids)
+def report(soak: Soak, seconds: float) -> tuple[float, int]:
+    """Gives the memory that no file backs, and the descriptors, of both processes together."""
+    soak.settle()
+    resident, own = (
+        [processes.status(pid, field) / 1024 for pid in soak.pids] for field in ("VmRSS", "RssAnon")
+    )
+    descriptors = [processes.descriptors(pid) for pid in soak.pids]
     print(
         f"{soak.keys:7} keys, {soak.keys / KEYS_A_WORD / seconds * 60:.0f} words a minute, "
-        f"{soak.picks} picks ({soak.late} answered late), {memory} MiB, {descriptors} descriptors",
+        f"{soak.picks} picks ({soak.late} answered late), "
+        f"{resident[0]:.1f} + {resident[1]:.1f} MiB ({own[0]:.1f} + {own[1]:.1f} not from files), "
+        f"{descriptors[0]} + {descriptors[1]} descriptors",
         flush=True,
     )
+    return sum(own), sum(descriptors)
 
 
 def main() -> None:
@@ -39,17 +48,26 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--busy", type=int, default=1, help="processes that only burn CPU")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, seated(folder, CONFIG) as seat:
-        soak = Soak(seat, options.seed, options.gap_ms / 1000)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        soaking(folder, options.seed, options.gap_ms / 1000) as soak,
+    ):
         for _ in range(options.busy):
-            seat.rig.start(sys.executable, "-c", "while True: pass")
-        start = time.monotonic()
-        for part in range(1, REPORTS + 1):
-            while soak.keys < options.keys * part / REPORTS:
-                soak.step()
-            report(seat, soak, time.monotonic() - start)
+            soak.rig.start(sys.executable, "-c", "while True: pass")
+        start, used = time.monotonic(), []
+        for part in range(1, PARTS + 1):
+            soak.restart_services()
+            soak.write_until(options.keys * part / PARTS)
+            used.append(report(soak, time.monotonic() - start))
         soak.finish()
     print("No character was lost, doubled or reordered.")
+    # A leak raises the floor, which a file that is open for a moment does not.
+    memory, descriptors = (
+        min(each[-2:]) - max(each[:WARM_PARTS]) for each in zip(*used, strict=True)
+    )
+    if memory > MOST_GROWTH_MIB or descriptors > 0:
+        sys.exit(f"Memory grew by {memory:.1f} MiB, and descriptors by {descriptors}.")
+    print("Memory and descriptors stayed flat.")
 
 
 if __name__ == "__main__":

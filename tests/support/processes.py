@@ -17,6 +17,15 @@ def children(pid):
     return found
 
 
+def key_processes(daemon):
+    """A daemon also has other children for a moment, such as the one that asks for the theme."""
+    found = []
+    for pid in children(daemon):
+        with contextlib.suppress(OSError):
+            found += [pid] * (b"foretype_platform." in Path(f"/proc/{pid}/cmdline").read_bytes())
+    return found
+
+
 def status(pid, field):
     """A number from the process's status, such as `VmRSS` in KiB."""
     return _number(Path(f"/proc/{pid}/status").read_text(), field)
@@ -34,6 +43,10 @@ def cpu_seconds(pid):
 
 def descriptors(pid):
     return len(list(Path(f"/proc/{pid}/fd").iterdir()))
+
+
+def sockets(pid):
+    return sum(each.is_socket() for each in Path(f"/proc/{pid}/fd").iterdir())
 
 
 def is_alive(pid):

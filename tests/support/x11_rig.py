@@ -19,18 +19,27 @@ PROGRAMS = ["Xvfb", "openbox", "xdotool", "dbus-daemon", "mousepad", "featherpad
 CHROMIUM = """--no-first-run --disable-gpu --disable-quic --disable-background-networking
     --disable-component-update --disable-sync --no-default-browser-check --password-store=basic
     --test-type"""
+_ASK = ("dbus-send", "--print-reply=literal")
+ASK_PROCESS_ID = (
+    *_ASK,
+    "--dest=org.freedesktop.DBus",
+    "/",
+    "org.freedesktop.DBus.GetConnectionUnixProcessID",
+)
+ASK_ADDRESS = (*_ASK, "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress")
 # Edits its line as a shell would, and keeps all that was typed in a file.
 TERMINAL = """
 import os, sys, tty
 tty.setcbreak(0)
-text = ""
-while keys := os.read(0, 4096).decode():
+text, keys = "", "\\b"  # the first, empty file shows that it is ready
+while keys:
     for key in keys:
         text = text[:-1] if key in "\\b\\x7f" else text + key
         print("\\b \\b" if key in "\\b\\x7f" else key, end="", flush=True)
     with open(sys.argv[1] + ".new", "w") as file:
         file.write(text)
     os.replace(sys.argv[1] + ".new", sys.argv[1])
+    keys = os.read(0, 4096).decode()
 """
 WRITER_SETTINGS = """<?xml version="1.0"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -125,6 +134,20 @@ class Rig:
         """
         processes.wait_until_asleep(*key_processes, self._processes[0].pid)
 
+    def kill_accessibility_bus(self):
+        """The next program to ask for one gets a new one."""
+        asked = self.run(*ASK_PROCESS_ID, "string:org.a11y.Bus")
+        (bus,) = processes.children(launcher := int(asked.split()[-1]))
+        os.kill(bus, signal.SIGKILL)
+        wait_for(lambda: not processes.is_alive(launcher))
+
+    def kill_accessibility_registry(self):
+        address = self.run(*ASK_ADDRESS)
+        on_bus = [ASK_PROCESS_ID[0], f"--bus={address}", *ASK_PROCESS_ID[1:]]
+        registry = int(self.run(*on_bus, "string:org.a11y.atspi.Registry").split()[-1])
+        os.kill(registry, signal.SIGKILL)
+        wait_for(lambda: not processes.is_alive(registry))
+
     def screenshot(self, file):
         self.run("import", "-window", "root", file)
 
@@ -174,12 +197,12 @@ class App:
         self._field = None
 
     def is_up(self):
-        return self._file is not None or self.text() is not None
+        return self.text() is not None
 
     def text(self):
         """All that its field holds, through the accessibility bus. None if it has no field yet."""
         if self._file:
-            return self._file.read_text() if self._file.exists() else ""
+            return self._file.read_text() if self._file.exists() else None
         return asyncio.run(self._read())
 
     def activate(self):
@@ -208,13 +231,14 @@ class App:
 
     async def _find(self, bus):
         from foretype_platform.atspi.accessible import REGISTRY, ROOT, Accessible, Role, State
+        from foretype_platform.atspi.search import focused_under
 
         for app in await Accessible(bus, REGISTRY, ROOT).children():
             if os.getpgid(await bus.process_id(app.owner)) != self.process.pid:
                 continue
             for window in await app.children():
                 await window.wake()
-                field = await window.find_focused()
+                field = await focused_under(window)
                 if field and State.EDITABLE in await field.states():
                     if await field.get("Accessible.Name") == "Address and search bar":
                         return None  # the page has not taken the focus yet

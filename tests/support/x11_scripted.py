@@ -24,6 +24,7 @@ class Script:
         self.events = []
         self.answers = {}
         self.claim = Claim()
+        self.follows_windows = True
         self._serial = 0
         self._keys = KeyProcess(module, str(os.getpid()))
         self._loop = asyncio.new_event_loop()
@@ -66,6 +67,8 @@ class Script:
             self._loop.run_until_complete(self._task)
 
     def _receive(self, event):
+        if isinstance(event, ActiveWindow) and self.follows_windows:
+            self._keys.send(event)
         self.events.append(event)
         self._serial = getattr(event, "serial", self._serial)
         held = isinstance(event, Pressed) and event.held

@@ -14,8 +14,8 @@ LIGHT = ("x11",)
 
 
 @contextlib.contextmanager
-def seated(folder, config="", command=WHOLE):
-    with Rig(folder) as rig, contextlib.closing(Typist(rig)) as typist:
+def seated(folder, config="", command=WHOLE, desktop=Rig):
+    with desktop(folder) as rig, contextlib.closing(Typist(rig)) as typist:
         seat = Seat(rig, typist, command)
         seat.begin(config)
         yield seat
@@ -37,7 +37,7 @@ class Seat:
             self.find_key_process()
 
     def find_key_process(self):
-        (self.key_process,) = processes.children(self.daemon.process.pid)
+        (self.key_process,) = processes.key_processes(self.daemon.process.pid)
 
     @contextlib.contextmanager
     def using(self, name, kind="prose", **options):

@@ -1,9 +1,13 @@
 """Random writing in two editors through the whole daemon, checked against what was meant."""
 
+import contextlib
 import random
 import time
 
+import processes
 from waiting import wait_for
+from wayland_rig import IBusRig
+from x11_seat import seated
 
 # A key that the daemon answers late goes to the editor, so these are keys that it ignores.
 CONFIG = '[keys]\npick = ["F2", "F4", "F7", "F9", "F12"]\n'
@@ -14,33 +18,57 @@ WORDS = """
 """.split()  # noqa: SIM905
 PAGE = 1500
 """An editor is emptied at this many characters, which keeps reading it back cheap."""
+BEFORE, AFTER = "some wo", "rds more "
+TRAY = ("trayer", "--edge", "bottom", "--widthtype", "request")
+NO_FIELD = "/org/freedesktop/IBus/InputContext_1"
+"""IBus's own stand-in, while no application has given it a field."""
+
+
+@contextlib.contextmanager
+def soaking(folder, seed, gap):
+    """On a desktop with a tray, whose applications type through IBus."""
+    with seated(folder, CONFIG, desktop=IBusRig) as seat:
+        yield Soak(seat, seed, gap)
 
 
 class Soak:
-    """`gap` is the seconds between keys. `step` raises AssertionError at the first wrong text."""
+    """`gap` is the seconds between keys. Methods raise AssertionError at the first wrong text."""
 
     def __init__(self, seat, seed, gap):
-        """The seat's daemon must have CONFIG."""
         self.keys = self.picks = self.late = 0
+        self.rig, self.pids = seat.rig, (seat.daemon.process.pid, seat.key_process)
         self._seat, self._typist, self._gap = seat, seat.typist, gap
         self._random = random.Random(seed)
-        self._editors = [seat.rig.open("mousepad") for _ in range(2)]
-        self._texts = dict.fromkeys(self._editors, "")
-        self._write()
-        self._wait_for_field()
+        self._start_tray()
+        self._open_editors()
+        self._choose_ibus_engine()
 
-    def step(self):
+    def write_until(self, keys):
+        while self.keys < keys:
+            self._step()
+
+    def restart_services(self):
+        """Each is killed in mid-sentence, and a pick must work once it is back."""
+        for restart in (self._restart_tray, self._restart_ibus, self._restart_accessibility):
+            restart()
+            self._pick()
+
+    def settle(self):
+        self.rig.settle(self.pids)
+
+    def finish(self):
+        for editor, text in self._texts.items():
+            wait_for(editor.text, text)
+        wait_for(self._typist.keys_down, [])
+        assert processes.key_processes(self.pids[0]) == [self.pids[1]], "it was replaced"
+
+    def _step(self):
         actions = {self._write: 40, self._pick: 40, self._correct: 10, self._change_window: 4}
         actions[self._change_layout] = 1
         self._random.choices(list(actions), actions.values())[0]()
         if len(self._text) > PAGE:
             self._typist.keys("Ctrl+a", "Delete")
             self._expect("")
-
-    def finish(self):
-        for editor, text in self._texts.items():
-            wait_for(editor.text, text)
-        assert not self._typist.keys_down()
 
     @property
     def _text(self):
@@ -89,11 +117,61 @@ class Soak:
 
     def _wait_for_field(self):
         """Keys typed before the daemon knows the field get no list."""
-        self._seat.rig.settle([self._seat.key_process, self._seat.daemon.process.pid])
+        self.settle()
         self._seat.wait_for_field("prose")
 
     def _change_layout(self):
         self._typist.set_layout(self._random.choice(LAYOUTS))
+
+    def _open_editors(self):
+        self._editors = [self.rig.open("mousepad") for _ in range(2)]
+        self._texts = dict.fromkeys(self._editors, "")
+        self._write()
+        self._wait_for_field()
+
+    def _start_tray(self):
+        self._tray = self.rig.start(*TRAY)
+        wait_for(lambda: '"foretype"' in self.rig.run("xwininfo", "-tree", "-name", "panel"))
+
+    def _choose_ibus_engine(self):
+        """Then wait until the editor's keys really go through it."""
+        self.rig.run("ibus", "engine", "xkb:us::eng")
+        self._change_layout()  # that command has loaded one of its own
+        ask = ["dbus-send", f"--bus={self.rig.run('ibus', 'address')}", "--print-reply=literal"]
+        ask += ["--dest=org.freedesktop.IBus", "/org/freedesktop/IBus"]
+        ask += ["org.freedesktop.IBus.CurrentInputContext"]
+        wait_for(lambda: self.rig.run(*ask) not in ("", NO_FIELD))
+
+    def _restart_tray(self):
+        self._write_across(lambda: self.rig.end(self._tray))
+        self._expect(self._text + BEFORE + AFTER)
+        self._start_tray()
+
+    def _restart_ibus(self):
+        def end():  # the keys that IBus has when it dies are beyond our care
+            wait_for(self._editors[-1].text, self._text + BEFORE)
+            self.rig.end(self.rig.ibus)
+
+        self._write_across(end)
+        self._expect(self._text + BEFORE + AFTER)
+        self._pick()
+        self.rig.start_ibus()
+        self._choose_ibus_engine()
+
+    def _restart_accessibility(self):
+        """GTK never joins the new bus, and may crash on a key meanwhile. So xterm gets the keys."""
+        self.finish()
+        terminal = self.rig.open("xterm")
+        self._write_across(self.rig.kill_accessibility_bus)
+        wait_for(terminal.text, BEFORE + AFTER)
+        for app in (*self._editors, terminal):
+            app.close()
+        self._open_editors()
+
+    def _write_across(self, fault):
+        self._roll(BEFORE)
+        fault()
+        self._roll(AFTER)
 
     def _listed_for(self, prefix):
         typed = self._seat.entries(len(prefix))

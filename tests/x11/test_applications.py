@@ -58,6 +58,18 @@ def test_caret_follows_the_text_down_and_along(desk, name, options):
         assert 0.8 < (second["y"] - first["y"]) / first["height"] < 1.5
 
 
+def test_caret_of_qts_plain_editor_is_known_once_the_text_has_scrolled(desk):
+    with desk.using("featherpad"):
+        desk.type_for("Dear frien", "friend")
+        top = desk.daemon.popup["caret"]
+        desk.type_for("d" + "\nline" * 50 + "\nThank you very muc", "much")
+        foot = desk.daemon.popup["caret"]
+        assert 10 < (foot["y"] - top["y"]) / top["height"] < 45
+        desk.keys("Up", "Up", "Up", "End")
+        desk.type_for(" tomorr", "tomorrow")
+        assert desk.daemon.popup["caret"]["y"] == foot["y"] - 3 * foot["height"]
+
+
 @pytest.mark.parametrize(("name", "options"), APPLICATIONS)
 def test_spelling_pick_and_expansion_of_several_lines_arrive_exactly(desk, name, options):
     with desk.using(name, **options) as app:

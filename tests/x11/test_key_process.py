@@ -177,6 +177,15 @@ def test_alt_tab_switches_windows(bench):
         bench.gets("a")
 
 
+def test_edit_made_before_the_daemon_heard_of_another_window_is_not_typed_there(bench):
+    bench.script.follows_windows = False
+    with contextlib.closing(Window(bench.rig)) as other:
+        bench.script.send(Edit(1, "picked by a click"))
+        wait_for(lambda: bench.script.heard(Dropped), seconds=20)
+        bench.typist.keys("a")
+        wait_for(other.text, "a", 20)
+
+
 def test_keys_from_an_on_screen_keyboard_count_as_typing(bench):
     bench.claim(ANSWERS)
     bench.rig.run("xdotool", "type", "--delay", "1", "a1b")

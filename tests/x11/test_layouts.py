@@ -46,6 +46,20 @@ def test_second_group_is_read_and_typed_and_stays_on(seat):
     seat.holds("hello мир world ")
 
 
+def test_caught_key_is_read_in_the_group_that_is_on(seat):
+    """The full stop is claimed after a pick, and its key in the first group is a letter here."""
+    seat.typist.set_layout("us,ru")
+    pick = seat.type_for("hel", "hello")
+    seat.typist.lock_group(1)
+    seat.keys(pick, *"юг")
+    seat.holds("hello юг")
+    seat.typist.lock_group(0)
+    pick = seat.type_for(" wor", "world")
+    seat.typist.lock_group(1)
+    seat.keys(pick, ".")
+    seat.holds("hello юг world.")
+
+
 def test_shortcut_is_not_text(seat):
     seat.type_for("hel", "hello")
     shown = len(seat.daemon.history)

@@ -45,6 +45,22 @@ def test_pick_under_alt_opens_no_menu(rig, bench):
     wait_for(app.text, f"{before}Hello there ")
 
 
+def test_key_that_was_caught_and_sent_on_keeps_its_group_and_lock(rig, bench):
+    app, typist, script = bench
+    before = app.text()
+    typist.set_layout("us,ru")
+    try:
+        script.set_claim({".": ((), True), "ж": ((), True)})
+        rig.settle([script.pid])
+        typist.lock_group(1)
+        typist.keys(*"Ююж", "Caps_Lock", *"юж", "Caps_Lock", ".")
+        wait_for(app.text, f"{before}ЮюжЮЖ.")
+    finally:
+        typist.clear_modifiers()
+        typist.lock_group(0)
+        typist.set_layout("us")
+
+
 def test_two_hundred_long_picks_arrive_whole(rig, bench):
     """Each replaces the letter before it, and the next letter is typed before it is answered.
 

@@ -14,9 +14,10 @@ pytestmark = pytest.mark.x11
 
 INLINE = """<textarea id=a autofocus></textarea><script>
 a.oninput = event => {
-  if (event.data == "l" && a.value == "hel") { a.value = "helsinki"; a.setSelectionRange(3, 8) }
+  if (event.data != "l" || a.value != "hel") return
+  a.value = "helsinki"; a.setSelectionRange(3, 8); document.title += " completed"
 }
-a.onkeydown = event => { if (event.key == "Backspace") document.title = "Backspace" }
+a.onkeydown = event => { if (event.key == "Backspace") document.title += " Backspace" }
 </script>"""
 
 
@@ -47,14 +48,22 @@ def test_undo_leaves_accents_and_emoji_before_it_whole(seat):
     seat.holds(earlier + "londo")
 
 
-def test_applications_own_completion_gets_no_backspace(seat):
+def test_applications_own_completion_gets_no_backspace_and_hides_the_list(seat):
+    """The browser is stopped, so that the pick is made before its selection can be read."""
     page = seat.use("chromium", html=INLINE)
+    pick = seat.type_for("he", "hello")
+    os.killpg(page.process.pid, signal.SIGSTOP)
+    seat.keys("l", pick)
+    seat.rig.settle([seat.key_process, seat.daemon.process.pid])
+    os.killpg(page.process.pid, signal.SIGCONT)
+    seat.holds("hello ")
+    seat.clear()
     seat.type_for("he", "hello")
-    seat.keys("l", "F1")
-    wait_for(lambda: page.text() in ("hello ", "helsinki"))
-    seat.keys("End", "x")
-    wait_for(lambda: page.text() in ("hello x", "helsinkix"))
-    assert "Backspace" not in seat.rig.run("xdotool", "getwindowname", page.window)
+    seat.keys("l")
+    seat.holds("helsinki")
+    wait_for(lambda: seat.daemon.listed, [])
+    title = lambda: seat.rig.run("xdotool", "getwindowname", page.window)  # noqa: E731
+    wait_for(lambda: title().partition(" - ")[0], "Page completed completed")
     seat.close("chromium")
 
 
@@ -99,23 +108,20 @@ def test_key_process_that_is_hit_frees_the_keyboard_and_is_replaced(seat, sign):
     os.kill(first := seat.key_process, sign)
     seat.keys("F2", *"p ")
     seat.holds("help ")
-    wait_for(lambda: set(processes.children(seat.daemon.process.pid)) - {first})
+    wait_for(lambda: set(processes.key_processes(seat.daemon.process.pid)) - {first})
     seat.find_key_process()
     seat.rig.settle([seat.key_process, seat.daemon.process.pid])
     seat.pick("wor", "world")
     seat.holds("help world ")
 
 
-def test_suggestions_return_after_the_accessibility_bus_restarts(seat):
-    """Applications don't reconnect, so a new one is started."""
+def test_new_application_is_heard_after_the_accessibility_registry_restarts(seat):
+    """The registry tells each application which events are wanted, and a new one knows of none."""
     seat.close("mousepad")
-    bus = ["dbus-send", "--print-reply=literal", "--dest=org.freedesktop.DBus", "/"]
-    asked = seat.rig.run(
-        *bus, "org.freedesktop.DBus.GetConnectionUnixProcessID", "string:org.a11y.Bus"
-    )
-    (accessibility_bus,) = processes.children(launcher := int(asked.split()[-1]))
-    os.kill(accessibility_bus, signal.SIGKILL)
-    wait_for(lambda: not processes.is_alive(launcher))
+    seat.rig.kill_accessibility_registry()
     seat.use("mousepad")
     seat.pick("hel", "hello")
     seat.holds("hello ")
+    seat.keys("Ctrl+f")
+    seat.wait_for_field("line")
+    seat.close("mousepad")

@@ -1,6 +1,5 @@
 """One object of an application's accessibility tree."""
 
-import asyncio
 import contextlib
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -13,7 +12,6 @@ PREFIX = "org.a11y.atspi"
 REGISTRY = f"{PREFIX}.Registry"
 ROOT = "/org/a11y/atspi/accessible/root"
 SCREEN = 0
-MOST_SEARCHED = 1500
 MOST_ANCESTORS = 60
 
 _NULL = "/org/a11y/atspi/null"
@@ -74,6 +72,13 @@ class Accessible:
     async def extents(self) -> Rect:
         return Rect(*await self.call("Component.GetExtents", "u", SCREEN))
 
+    async def character(self, offset: int) -> Rect | None:
+        """The box of one character of its text, if it has one."""
+        with contextlib.suppress(BusError):
+            box = Rect(*await self.call("Text.GetCharacterExtents", "iu", offset, SCREEN))
+            return box if box.height > 0 else None
+        return None
+
     async def ancestors(self) -> list["Accessible"]:
         """From the parent up to the top-level window."""
         found = [self]
@@ -89,29 +94,3 @@ class Accessible:
         with contextlib.suppress(BusError):
             await self.call("Accessible.GetAttributes")
             await self.call("Accessible.GetRelationSet")
-
-    async def find_focused(self) -> "Accessible | None":
-        """The focused text under this object. Qt marks a field's parts and tabs as focused too."""
-        level, searched = [self], 0
-        while level and (searched := searched + len(level)) < MOST_SEARCHED:
-            looks = await asyncio.gather(*(each._look() for each in level))
-            for each, (states, _) in zip(level, looks, strict=True):
-                if State.FOCUSED in states and await each._is_field(states):
-                    return each
-            level = [child for _, children in looks for child in children]
-        return None
-
-    async def _is_field(self, states: set[State]) -> bool:
-        role = await self.role()
-        return role == Role.TERMINAL or (State.EDITABLE in states and role != Role.DOCUMENT_TEXT)
-
-    async def _look(self) -> tuple[set[State], list["Accessible"]]:
-        """A spreadsheet's grid says that it manages its descendants: it has millions."""
-        try:
-            states = await self.states()
-            is_open = State.SHOWING in states
-            if is_open and State.MANAGES_DESCENDANTS in states:
-                is_open = await self.role() == Role.DOCUMENT_TEXT
-            return states, await self.children() if is_open else []
-        except BusError:
-            return set(), []

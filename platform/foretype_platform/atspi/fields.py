@@ -10,31 +10,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from foretype_platform import dbus
-from foretype_platform.atspi.accessible import PREFIX, REGISTRY, ROOT, Accessible, Role, State
+from foretype_platform.atspi.accessible import ROOT, Accessible, Role
 from foretype_platform.atspi.caret import finder_for
+from foretype_platform.atspi.connection import stay_connected
 from foretype_platform.atspi.kinds import Found, Kinds, is_masked
 from foretype_platform.atspi.reader import Reader
+from foretype_platform.atspi.search import focused_in_active_window
 from foretype_platform.events import Event, FieldKind, Focused, now
 from foretype_platform.quirks import is_silent_at_first
-from foretype_platform.tasks import until_one_ends
 
-RETRY_SECONDS = (0.2, 0.5, 1, 2, 4, 8)
 BLUR_SECONDS = 0.05  # between two paragraphs of a document, nothing has the focus for a moment
 SAME_MOMENT_MS = 300
 SECOND_LOOKS_SECONDS = (0.3, 1, 2.5, 6)
 # A terminal that prints by itself would be read without end. After this many signals we wait to be
 # asked, as we are at the next key.
 MOST_UNASKED = 500
-
-_LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
-_EVENTS = (
-    "object:state-changed:focused",
-    "object:text-changed",
-    "object:text-caret-moved",
-    "object:text-selection-changed",
-    "window:activate",
-    "window:deactivate",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,29 +83,14 @@ class Fields:
     async def run(self) -> None:
         """Never ends. With no accessibility bus, every field is unknown."""
         self._tell()
-        while True:
-            for delay in RETRY_SECONDS:
-                with contextlib.suppress(dbus.BusError):
-                    await self._follow(await _connect())
-                    break
-                await asyncio.sleep(delay)
-            else:  # rather than poll for ever, try again when the user changes windows
-                self._nudge.clear()
-                await self._nudge.wait()
+        await stay_connected(self._heard, self._follow, self._nudge)
 
     async def _follow(self, bus: dbus.Bus) -> None:
+        self._look_for_focus(search=True)
         try:
-            for kind in ("Object", "Window"):
-                await bus.subscribe(
-                    lambda signal: self._heard(bus, signal), interface=f"{PREFIX}.Event.{kind}"
-                )
-            registry = Accessible(bus, REGISTRY, "/org/a11y/atspi/registry")
-            for event in _EVENTS:
-                await registry.call("Registry.RegisterEvent", "s", event)
-            self._look_for_focus(search=True)
-            await until_one_ends(bus.closed(), self._answer(bus))
+            await self._answer(bus)
         finally:
-            bus.close()
+            self._kinds = Kinds()  # the next bus gives the same names to other programs
             self._target = self._found = self._reader = None
             self._tell()
 
@@ -152,7 +127,9 @@ class Fields:
         self._second_looks = [later(delay, self._look_again) for delay in SECOND_LOOKS_SECONDS]
 
     def _look_again(self) -> None:
-        if is_silent_at_first(self._window.app or self._app) and self._is_unread():
+        if self._found and self._found.provisional:
+            self._look_for_focus()
+        elif is_silent_at_first(self._window.app or self._app) and self._is_unread():
             self._target = None
             self._look_for_focus(search=True)
 
@@ -182,21 +159,25 @@ class Fields:
                     await self._read()
 
     async def _find_field(self, bus: dbus.Bus) -> None:
-        self._focus_changed, self._unasked, found = False, 0, None
+        self._focus_changed, self._unasked = False, 0
+        found = reader = None
         try:
             found = await self._describe(bus)
             if not found and not self._focus_changed:
                 await asyncio.sleep(BLUR_SECONDS)
             if not found and self._search and not self._focus_changed:
                 self._search = False
-                searched = await self._search_active_window(bus)
+                searched = await focused_in_active_window(bus, self._window.pid)
                 if searched and not self._focus_changed:
                     self._target, self._targeted_at = searched, now()
                     found = await self._describe(bus)
-            self._reader = await self._reader_of(found) if found and found.readable else None
+            reader = await self._reader_of(found) if found and found.readable else None
         finally:
             if not self._focus_changed:
-                self._found, self._search, self._text_changed = found, False, True
+                if found and found.provisional and not (self._found and self._found.provisional):
+                    self._plan_second_looks()
+                self._found, self._reader = found, reader
+                self._search, self._text_changed = False, True
                 self._tell()
 
     async def _describe(self, bus: dbus.Bus) -> Found | None:
@@ -214,22 +195,6 @@ class Fields:
             return await self._kinds.describe(target)
         except dbus.BusError:
             return None
-
-    async def _search_active_window(self, bus: dbus.Bus) -> Accessible | None:
-        """For a focus that was set before we listened, or that no signal told of."""
-
-        async def search(app: Accessible) -> Accessible | None:
-            with contextlib.suppress(dbus.BusError):
-                if self._window.pid and self._window.pid != await bus.process_id(app.owner):
-                    return None
-                for window in await app.children():
-                    if State.ACTIVE in await window.states():
-                        await window.wake()
-                        return await window.find_focused()
-            return None
-
-        apps = await Accessible(bus, REGISTRY, ROOT).children()
-        return next(filter(None, await asyncio.gather(*map(search, apps))), None)
 
     async def _reader_of(self, found: Found) -> Reader:
         caret = await finder_for(found, self._window.width) if self._screen_coordinates else None
@@ -267,14 +232,3 @@ class Fields:
         if told != self._told:
             self._told = told
             self._report(replace(focus, time=now()))
-
-
-async def _connect() -> dbus.Bus:
-    session = await dbus.connect("session")
-    try:
-        # Qt and Chromium expose nothing until this is on.
-        await session.set(*_LAUNCHER, "org.a11y.Status", "IsEnabled", dbus.Variant("b", True))
-        (address,) = await session.call(*_LAUNCHER, "org.a11y.Bus", "GetAddress")
-    finally:
-        session.close()
-    return await dbus.connect(address)

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 from foretype_platform.atspi.accessible import Accessible, Role, State
+from foretype_platform.atspi.search import focused_under
 from foretype_platform.events import FieldKind, Rect
 
 MASKS = frozenset("●•∙⬤*✱")
@@ -34,6 +35,8 @@ class Found:
     window: Accessible
     within: Mapping[int, Accessible]
     """Its outermost ancestor of each role."""
+    provisional: bool
+    """Firefox gathers places and attributes only once it has been asked, and first gives none."""
 
 
 def is_masked(text: str) -> bool:
@@ -52,7 +55,7 @@ class Kinds:
     async def describe(self, target: Accessible) -> Found | None:
         """None if the object no longer has the focus. Reads no text."""
         if await target.role() == Role.DOCUMENT_TEXT:
-            target = await target.find_focused() or target
+            target = await focused_under(target) or target
         role, states, interfaces, attributes, label, ancestors = await asyncio.gather(
             target.role(),
             target.states(),
@@ -87,6 +90,7 @@ class Kinds:
             in_table=Role.TABLE_CELL in (role, *roles),
             window=(ancestors or [target])[-1],
             within=dict(zip(roles, ancestors, strict=True)),
+            provisional=extents.width < 0,
         )
 
 

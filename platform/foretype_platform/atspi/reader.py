@@ -7,6 +7,7 @@ is one plain text, with the nearest earlier paragraphs in front.
 
 import asyncio
 import contextlib
+import re
 
 from foretype_platform.atspi.accessible import Accessible, Role
 from foretype_platform.atspi.caret import CaretFinder
@@ -17,6 +18,8 @@ from foretype_platform.events import CONTEXT_AFTER, CONTEXT_BEFORE, Surrounding,
 EMBEDDED = "\ufffc"
 EARLIER_PARAGRAPHS = 4
 DEEPEST = 8
+# Firefox counts an emoji as two characters, and fills the second with U+FEFF.
+_PADDING = re.compile("(?<=[\U00010000-\U0010ffff])\ufeff")
 
 
 class Reader:
@@ -45,7 +48,7 @@ class Reader:
             if before[-1:] not in ("", "\n") and await inner.role() != Role.LINK:
                 before += "\n"
             self.holder = inner
-        after = after.replace(EMBEDDED, "\n")
+        before, after = (_PADDING.sub("", each) for each in (before, after.replace(EMBEDDED, "\n")))
         return Surrounding(now(), before[-CONTEXT_BEFORE:], after[:CONTEXT_AFTER], selected, caret)
 
     async def _read_one(self, text: Accessible) -> tuple[Surrounding, int]:

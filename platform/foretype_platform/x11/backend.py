@@ -34,6 +34,7 @@ class X11Backend:
             match message:
                 case ActiveWindow(window, app, pid, full_screen, width):
                     fields.activate(Window(window, app, pid, full_screen, width))
+                    self._keys.send(message)
                 case Grabbed(grabbed):
                     silence(grab=GRABBED if grabbed else "")
                 case Repertoire():

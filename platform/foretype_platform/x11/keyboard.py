@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from foretype_platform.events import Edit, Output, Press
-from foretype_platform.keys import Key
 from foretype_platform.quirks import runs_keys_late
 from foretype_platform.x11.arrivals import Arrivals
 from foretype_platform.x11.grabs import Grabs
@@ -13,10 +12,7 @@ from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import ActiveWindow
 from foretype_platform.x11.pacing import MOST_LINE_BREAKS, SWITCHES_WINDOWS
 from foretype_platform.x11.server import Server
-from foretype_platform.x11.spelling import Move, respell, spell
-from foretype_platform.x11.wire import Caught
-
-Catch = tuple[Caught, Key | None]
+from foretype_platform.x11.spelling import Catch, Move, respell, spell
 
 
 class FrozenKeyboard:
@@ -27,6 +23,9 @@ class FrozenKeyboard:
         self.frozen = False
         self.unguarded = False
         """Whether we may type without a freeze, to a program that holds the keyboard."""
+        self.meant = 0
+        """The window that the daemon takes to have the focus. No other is typed into."""
+        self._focused = 0
         self._server = server
         self._layout = layout
         self._grabs = grabs
@@ -36,6 +35,7 @@ class FrozenKeyboard:
         self._moves: list[Move] = []
 
     def aim(self, window: ActiveWindow) -> None:
+        self._focused = window.id
         self._injector.slow_window = window if runs_keys_late(window.app) else None
 
     def freeze(self) -> bool:
@@ -50,7 +50,7 @@ class FrozenKeyboard:
         self._forward = raw is not None and raw is self._caught
 
     def type(self, outputs: Sequence[Output]) -> bool:
-        if not (self.frozen or self.unguarded):
+        if not (self.frozen or self.unguarded) or self.meant != self._focused:
             return False
         breaks = sum(each.insert.count("\n") for each in outputs if isinstance(each, Edit))
         if self._injector.slow_window and breaks > MOST_LINE_BREAKS:
@@ -64,18 +64,16 @@ class FrozenKeyboard:
         """`regrab` is called before any waiting key plays. False if outputs had to be dropped."""
         moves, caught, frozen = self._moves, self._caught, self.frozen
         passing = caught if self._forward else None
-        can_replay = not self._ours  # a freeze of our own makes the server forget the press
+        can_replay = not caught or self._survives_replay(caught)
         self._moves, self._caught = [], None
         self.frozen = self._forward = self._ours = False
         in_queue = frozen and moves and not self._switching
-        given_up = in_queue and (can_replay or not caught) and not self._injector.outlast_burst()
+        given_up = in_queue and can_replay and not self._injector.outlast_burst()
         if given_up:
             moves, passing = [], caught
         elif in_queue or (frozen and passing and not can_replay):
             group = self.state.locked_group
-            own, instead = (
-                respell(*p, self._layout, group) if p else [] for p in (passing, caught)
-            )
+            own, instead = (respell(each, self._layout, group) for each in (passing, caught))
             return self._injector.send(moves + own, instead, self.state, swallowed, regrab)
         regrab()
         if passing:
@@ -85,3 +83,9 @@ class FrozenKeyboard:
         if moves:
             self._injector.send_unguarded(moves, self.state, switching=self._switching)
         return not given_up
+
+    def _survives_replay(self, caught: Catch) -> bool:
+        """A freeze of our own makes the server forget the press, and a grab its layout group."""
+        keymap, state = self._layout.keymap, caught.state
+        keysyms = {keymap.keysym(caught.code, state.mods, group) for group in (0, state.group)}
+        return not self._ours and len(keysyms) == 1

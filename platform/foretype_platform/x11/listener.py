@@ -14,11 +14,12 @@ from foretype_platform.x11 import wire
 from foretype_platform.x11.arrivals import Arrivals
 from foretype_platform.x11.bounces import Bounces
 from foretype_platform.x11.grabs import Grabs
-from foretype_platform.x11.keyboard import Catch, FrozenKeyboard
+from foretype_platform.x11.keyboard import FrozenKeyboard
 from foretype_platform.x11.layout import Layout
-from foretype_platform.x11.messages import Grabbed
+from foretype_platform.x11.messages import ActiveWindow, Grabbed
 from foretype_platform.x11.repeats import Repeats
 from foretype_platform.x11.server import XTEST_DEVICE, Server
+from foretype_platform.x11.spelling import Catch
 from foretype_platform.x11.windows import Windows
 from foretype_platform.xkb import Decoder
 
@@ -65,6 +66,9 @@ class Listener:
             self.catch_up()
         self._gate.reply(reply, now())
         self._settle()
+
+    def acknowledged(self, window: ActiveWindow) -> None:
+        self._keyboard.meant = window.id
 
     def tick(self) -> None:
         if self._repeats.has_begun(now()):
@@ -132,8 +136,7 @@ class Listener:
             if isinstance(record, wire.Caught | wire.Filtered) and record.code == code:
                 return
         self._set_grabbed(self._grabbed or grabbed)
-        state = self._keyboard.state
-        key = self._decode(code, state.mods, state.group)
+        key = self._decode(code)
         key = key if is_sure else key and UNKNOWN_KEY
         self._overhear(Stroke(None, code, self._layout.keymap.name(code), True, key))
         if key and code not in self._gate.swallowed and self._layout.keymap.repeats(code):
@@ -145,8 +148,8 @@ class Listener:
         self._set_grabbed(False)
         name = self._layout.keymap.name(caught.code)
         is_typing = caught.code not in self._gate.swallowed and name not in self._switches
-        key = self._decode(caught.code, caught.mods, caught.group) if is_typing else None
-        press = caught, key
+        key = self._decode(caught.code) if is_typing else None
+        press = Catch(caught.code, self._keyboard.state, key)
         self._keyboard.catch(press)
         if self._gate.offer(Stroke(press, caught.code, name, True, key), now()):
             self._keyboard.forward(press)
@@ -173,7 +176,8 @@ class Listener:
             self._interrupt()
             self._gate.saw(stroke, now())
 
-    def _decode(self, code: int, mods: int, group: int) -> Key | None:
+    def _decode(self, code: int) -> Key | None:
+        mods, group = self._keyboard.state.mods, self._keyboard.state.group
         key = self._decoder.decode(self._layout.keysym(code, mods, group), mods)
         if self._grabbed:  # it may be a password, which need not even leave this process
             self._decoder.reset()

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class ActiveWindow:
+    """The back end sends it back, to show that its later replies are meant for this window."""
+
     id: int
     app: str = ""
     pid: int = 0

@@ -11,6 +11,7 @@ from foretype_platform.events import Reply, now
 from foretype_platform.link import watchdog
 from foretype_platform.link.child import Daemon, serve
 from foretype_platform.x11.listener import Listener
+from foretype_platform.x11.messages import ActiveWindow
 from foretype_platform.x11.server import Server
 
 
@@ -22,8 +23,10 @@ def main(daemon: Daemon) -> None:
         while True:
             watchdog.feed()
             for message in daemon.receive():
-                assert isinstance(message, Reply)
-                listener.reply(message)
+                if isinstance(message, Reply):
+                    listener.reply(message)
+                elif isinstance(message, ActiveWindow):
+                    listener.acknowledged(message)
             listener.catch_up()
             listener.tick()
             server.display.flush()

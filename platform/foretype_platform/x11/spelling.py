@@ -1,18 +1,28 @@
 """From edits and chords to key movements. All is resolved before the first is sent."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from foretype_platform.events import Edit, Output
 from foretype_platform.keys import Key, parse_key
 from foretype_platform.x11.layout import Layout
 from foretype_platform.x11.messages import is_control
-from foretype_platform.x11.wire import Caught
+from foretype_platform.x11.wire import Modifiers
 from foretype_platform.xkb.keymap import LEVEL3, MASKS, Position
 
 Move = tuple[int, bool]
 """A key code, and whether it goes down."""
 
 _HELD = (*MASKS.values(), LEVEL3)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Catch:
+    """A press that a grab has taken from the application, and the state just before it."""
+
+    code: int
+    state: Modifiers
+    key: Key | None
 
 
 def spell(outputs: Sequence[Output], layout: Layout, group: int) -> list[Move] | None:
@@ -31,11 +41,16 @@ def spell(outputs: Sequence[Output], layout: Layout, group: int) -> list[Move] |
     return _moves(taps, layout, group)
 
 
-def respell(caught: Caught, key: Key | None, layout: Layout, group: int) -> list[Move]:
+def respell(catch: Catch | None, layout: Layout, group: int) -> list[Move]:
     """The movements that do what a caught press would have done."""
-    place = layout.find(key.text, group) if key and key.text else None
-    moves = _moves([place or (caught.code, caught.mods)], layout, group)
-    return moves or [(caught.code, True), (caught.code, False)]
+    if not catch:
+        return []
+    code, key = catch.code, catch.key
+    if key and key.text and not key.composed:
+        moves = spell([Edit(0, key.text)], layout, group)
+    else:
+        moves = _moves([(code, catch.state.mods)], layout, group)
+    return moves or [(code, True), (code, False)]
 
 
 def _keys(output: Output) -> list[Key]:

@@ -98,11 +98,12 @@ class RawButton:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Caught:
-    """A press that one of our grabs took from the application."""
+    """A press that one of our grabs took from the application.
+
+    Its own state is of no use, as a passive grab strips it of the layout group.
+    """
 
     code: int
-    mods: int
-    group: int
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -183,7 +184,7 @@ def parse(event: Any, xkb_event: int) -> Record | None:
         case ge.GenericEventCode:  # only XInput's raw ones are selected
             return _parse_raw(event)
         case X.KeyPress:
-            return Caught(event.detail, event.state & 0xFF, event.state >> 13 & 3)
+            return Caught(event.detail)
         case X.ButtonRelease:  # our grab on the root window keeps the raw one from us
             return RawButton(event.detail, down=False, mapped=True)
         case X.FocusIn | X.FocusOut:

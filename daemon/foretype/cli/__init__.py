@@ -48,12 +48,12 @@ def expected_errors() -> tuple[type[Exception], ...]:
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="foretype")
-@click.pass_context
-def main(context: click.Context) -> None:
+def main() -> None:
     """Foretype suggests the word you are typing, in any application."""
     _settle_streams()
-    if context.invoked_subcommand != "train":  # elsewhere numpy's threads only cost time
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The matrices are small, in training too. numpy's threads spin while they wait for each other,
+    # which takes several times as long once another program wants a core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _settle_streams() -> None:

@@ -41,7 +41,7 @@ Results = dict[str, dict[str, Tally]]
 def type_with(scores: Scores, vocabulary: Vocabulary, articles: list[str]) -> Tally:
     tally = Tally()
     for words in map(content_words, articles):
-        ids = [vocabulary.ids.get(word, vocabulary.unknown) for word in words]
+        ids = [vocabulary.ids.find(word) for word in words]
         for place, word in enumerate(words):
             add_word(tally, vocabulary, word, scores(ids[:place], *vocabulary.span(word[0])))
     return tally

@@ -63,7 +63,7 @@ class Experiment:
         self.ties = tie_breaks(vocabulary)
         self.by_initial: dict[str, list[tuple[str, Array]]] = defaultdict(list)
         for words in map(content_words, articles):
-            ids = np.array([vocabulary.ids.get(word, vocabulary.unknown) for word in words], int)
+            ids = np.array([vocabulary.ids.find(word) for word in words], int)
             for place, word in enumerate(words):
                 self.by_initial[word[0]].append((word, ids[:place]))
 

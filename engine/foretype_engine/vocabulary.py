@@ -56,10 +56,9 @@ class Vocabulary:
         self.words = _unpack(arrays["words"])
         self.ids = Ids(self.words)
         self.first_word = len(NON_WORDS)
-        self.unknown = UNKNOWN_ID
         self.counts = arrays["counts"]
         self.frequencies = (self.counts / self.counts.sum()).astype(np.float32)
-        self.frequencies[[0, self.unknown]] = 0  # these stand for the words that the model lacks
+        self.frequencies[[0, UNKNOWN_ID]] = 0  # these stand for the words that the model lacks
         self.capitals = arrays["capitals"] / np.float32(255)
         """For each word, the share of its uses in mid-sentence that have a capital."""
         self._irregular = dict(

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import IO
 
 _PIECE = 1 << 16
+_END_OF_PAGE = re.compile("</html>", re.IGNORECASE)  # some versions of libxml2 stop there
 _WHITE_SPACE = re.compile(r"\s+")
 
 
@@ -54,7 +55,7 @@ def from_html(html: str) -> str:
     from lxml.etree import HTMLParser
 
     parser = HTMLParser(target=_Prose(_HTML), encoding="utf-8", huge_tree=True)
-    parser.feed(html.encode(errors="replace") + b"\n")
+    parser.feed(_END_OF_PAGE.sub("", html).encode(errors="replace") + b"\n")
     return str(parser.close())
 
 

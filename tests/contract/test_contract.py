@@ -55,11 +55,11 @@ def test_held_shift_capitalises_only_the_first_letter(desk):
 
 def test_own_output_is_not_read_as_typing(desk):
     offered(desk, "wor", "word")
-    desk.keys("F2", "BackSpace", "BackSpace", "BackSpace")
-    holds(desk, "wor")
+    desk.keys("F2", "BackSpace", "BackSpace")
+    holds(desk, "worl")
     offered(desk, " hel", "hello")
     desk.keys("F1")
-    holds(desk, "wor hello ")
+    holds(desk, "worl hello ")
 
 
 def test_escape_hides_the_list(desk):
@@ -100,6 +100,18 @@ def test_stalled_daemon_loses_no_key_and_types_nothing_late(desk):
         desk.resume()
     offered(desk, " wor", "word")
     holds(desk, "help me now wor")
+
+
+def test_stalled_daemon_lets_a_held_key_through(desk):
+    offered(desk, "hel", "hello")
+    desk.keys("F1")
+    holds(desk, "hello ")
+    desk.stall()
+    try:
+        desk.keys(".", "a")  # held, as it would take the space away
+        holds(desk, "hello .a")
+    finally:
+        desk.resume()
 
 
 def test_killed_daemon_leaves_the_keyboard_working(desk):

@@ -1,0 +1,3 @@
+from desks import desk, started
+
+__all__ = ["desk", "started"]

@@ -2,12 +2,13 @@
 
 import asyncio
 import contextlib
+import socket
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from dbus_next.aio.message_bus import MessageBus
 from dbus_next.constants import BusType, MessageFlag, MessageType, NameFlag, RequestNameReply
-from dbus_next.errors import AuthError, InvalidAddressError
+from dbus_next.errors import AuthError, DBusError, InvalidAddressError
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
@@ -16,7 +17,7 @@ __all__ = ["LATER", "PROPERTIES", "Bus", "BusError", "Message", "Variant", "conn
 PROPERTIES = "org.freedesktop.DBus.Properties"
 TIMEOUT_SECONDS = 2.0
 IN_FLIGHT = 64
-"""dbus-next drops the connection when its socket's buffer fills, as it does at 1,000 calls."""
+"""The system bus refuses a call while 128 wait for their replies."""
 
 DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 
@@ -34,8 +35,50 @@ class BusError(Exception):
         self.detail = detail
 
 
+class _Connection(MessageBus):
+    """dbus-next's, less two faults.
+
+    It spins for ever on a bus that ends during the greeting, and it hangs up when its socket's
+    buffer is full, as after a few hundred messages that the bus has yet to read.
+    """
+
+    async def open(self) -> None:
+        self._writer.sock = _PatientSocket(self._sock)
+        try:
+            await asyncio.wait_for(self.connect(), 5 * TIMEOUT_SECONDS)
+        except BaseException:
+            self._finalize()  # type: ignore[no-untyped-call]
+            self.release()
+            raise
+
+    def release(self) -> None:
+        """dbus-next leaves its descriptor open."""
+        with contextlib.suppress(OSError):  # closing tries to write what is left
+            self._stream.close()
+        self._sock.close()
+
+    async def _auth_readline(self) -> str:
+        line = b""
+        while not line.endswith(b"\r\n"):
+            if not (byte := await self._loop.sock_recv(self._sock, 1)):
+                raise EOFError
+            line += byte
+        return line[:-2].decode()
+
+
+class _PatientSocket:
+    def __init__(self, real: socket.socket) -> None:
+        self._real = real
+
+    def send(self, data: bytes) -> int:
+        try:
+            return self._real.send(data)
+        except BlockingIOError:
+            return 0
+
+
 class Bus:
-    def __init__(self, bus: MessageBus) -> None:
+    def __init__(self, bus: _Connection) -> None:
         self._bus: Any = bus  # dbus-next is only partly typed
         self._slots = asyncio.Semaphore(IN_FLIGHT)
         self._closed = asyncio.ensure_future(self._until_closed())
@@ -181,17 +224,17 @@ class Bus:
     async def _until_closed(self) -> None:
         with contextlib.suppress(Exception):  # it raises whatever ended the connection
             await self._bus.wait_for_disconnect()
-        self._bus._stream.close()  # dbus-next leaves its descriptor open
-        self._bus._sock.close()
+        self._bus.release()
 
 
 async def connect(address: str = "session") -> Bus:
     """Connect to `session`, `system` or a D-Bus address. Raises BusError."""
     try:
         if address in ("session", "system"):
-            bus = MessageBus(bus_type=BusType[address.upper()])
+            bus = _Connection(bus_type=BusType[address.upper()])
         else:
-            bus = MessageBus(address)
-        return Bus(await asyncio.wait_for(bus.connect(), 5 * TIMEOUT_SECONDS))
-    except (OSError, EOFError, AuthError, InvalidAddressError) as error:
+            bus = _Connection(address)
+        await bus.open()
+    except (OSError, EOFError, AuthError, DBusError, InvalidAddressError) as error:
         raise BusError(type(error).__name__) from None
+    return Bus(bus)

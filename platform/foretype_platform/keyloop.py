@@ -5,6 +5,8 @@ import selectors
 from collections.abc import Callable, Coroutine
 from typing import Any, NoReturn
 
+from foretype_platform.events import now
+from foretype_platform.gate import Gate
 from foretype_platform.link import watchdog
 from foretype_platform.link.child import Daemon, DaemonGone, serve
 from foretype_platform.tasks import until_one_ends
@@ -18,6 +20,24 @@ class _Watchdog(selectors.DefaultSelector):
         ready = super().select(timeout)
         watchdog.feed()
         return ready
+
+
+class GateTimer:
+    """Ticks a gate at its deadline. Call `follow` after each use of the gate, and from `ticked`."""
+
+    def __init__(self, gate: Gate[Any], ticked: Callable[[], None]) -> None:
+        self._gate, self._ticked = gate, ticked
+        self._running = False
+
+    def follow(self) -> None:
+        if self._gate.deadline is not None and not self._running:
+            self._running = True
+            asyncio.get_running_loop().call_later((self._gate.deadline - now()) / 1000, self._tick)
+
+    def _tick(self) -> None:
+        self._running = False
+        self._gate.tick(now())
+        self._ticked()
 
 
 def serve_async(main: Callable[[Daemon], Coroutine[Any, Any, None]]) -> NoReturn:

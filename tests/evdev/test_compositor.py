@@ -1,9 +1,15 @@
-"""What the back end takes from the compositor and from logind."""
+"""What the back end takes from the compositor, the accessibility bus and logind."""
+
+import contextlib
+import os
+import signal
 
 import pytest
 
+import processes
 from foretype_platform.xkb import Keymap
 from waiting import wait_for
+from wayland_rig import FieldsApp
 from writing import holds, offered
 
 pytestmark = pytest.mark.evdev
@@ -74,15 +80,42 @@ def test_lock_screen_that_logind_never_hears_of_is_secret(desk):
     holds(desk, "hel")
 
 
-def test_pick_key_after_a_change_of_window_goes_to_the_new_one(desk):
-    offered(desk, "hel", "hello")
+@contextlib.contextmanager
+def in_terminal(desk):
+    """Yields what tells the keys that it has got."""
     got = desk.rig.folder / "terminal"
+    got.unlink(missing_ok=True)
     terminal = desk.rig.start("foot", "sh", "-c", f"stty raw; exec cat >{got}")
     try:
         wait_for(lambda: (desk.daemon.status["app"], got.exists()), ("foot", True))
-        desk.keys("F1", "x")
-        wait_for(got.read_text, "\x1bOPx")
+        yield got.read_text
     finally:
         desk.rig.end(terminal)
+
+
+def test_pick_key_after_a_change_of_window_goes_to_the_new_one(desk):
+    offered(desk, "hel", "hello")
+    with in_terminal(desk) as got:
+        desk.keys("F1", "x")
+        wait_for(got, "\x1bOPx")
     wait_for(lambda: desk.daemon.field, "prose")
     holds(desk, "hel")
+
+
+def test_keys_arrive_while_the_accessibility_bus_restarts_and_fields_come_back(desk):
+    ask = "-d org.freedesktop.DBus -o / -m org.freedesktop.DBus.GetConnectionUnixProcessID"
+    launcher = desk.rig.run("gdbus", "call", "-e", *ask.split(), "org.a11y.Bus")
+    (bus,) = processes.children(int(launcher.split()[1].rstrip(",)")))
+    try:
+        with in_terminal(desk) as got:
+            desk.keys(*"one")
+            os.kill(bus, signal.SIGKILL)
+            desk.keys(*" two three")
+            wait_for(got, "one two three")
+    finally:
+        desk.rig.end(desk.app.process)  # GTK joins the bus only when it starts
+        desk.app = FieldsApp(desk.rig)
+    desk.open("prose")
+    offered(desk, "wor", "word")
+    desk.keys("F1")
+    holds(desk, "word ")

@@ -3,13 +3,15 @@ import os
 import signal
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from evdev import ecodes
 
 import input_devices as devices
 import processes
-from foretype_platform.evdev import access
+from foretype_platform.evdev import access, source
+from foretype_platform.evdev.devices import open_device, read_events
 from foretype_platform.evdev.twin import SETTLE_SECONDS
 from waiting import wait_for
 from writing import holds, offered
@@ -112,15 +114,42 @@ def test_stalled_compositor_gets_a_long_run_of_keys_whole(desk):
     holds(desk, text)
 
 
-def test_stopped_daemon_lets_the_pick_key_through(desk):
-    offered(desk, "hel", "hello")
-    desk.stall()
-    try:
-        desk.keys("F1", "p")
-        holds(desk, "help")
-    finally:
-        desk.resume()
-    assert desk.app.pressed[-2:] == [ecodes.KEY_F1, ecodes.KEY_P]
+def test_kernels_own_frames_count_as_a_drivers_do(desk, plug):
+    """It ends a repeat, and the releases at a suspend, with a SYN_REPORT of 1 and not 0."""
+    keyboard = plug("USB keyboard")
+    keyboard.down("Control_L")
+    wait_for(lambda: desk.app.down, [ecodes.KEY_LEFTCTRL])
+    keyboard.emit(ecodes.EV_KEY, ecodes.KEY_LEFTCTRL, 0, report=1)
+    wait_for(lambda: desk.app.down, [])
+
+
+def test_no_key_sticks_after_the_kernels_buffer_overflows(monkeypatch):
+    down = set()
+
+    def key(_, code, value):
+        (down.add if value else down.discard)(code)
+
+    def read_then_release(fd):
+        events = read_events(fd)
+        keyboard.up("b")  # the kernel drops this when it is asked which keys are down
+        return events
+
+    listener = Mock(key=key, wants=lambda _: False)
+    with devices.Device("Flooded") as keyboard:
+        device, abilities = open_device(keyboard.path, bool)
+        device.grab()  # from the desktop
+        reader = source.Source(device, abilities, listener)
+        keyboard.down("Control_L")
+        reader.read()
+        assert down == {ecodes.KEY_LEFTCTRL}
+        keyboard.up("Control_L")
+        keyboard.down("Shift_L")
+        keyboard.keys(*"a" * 20)
+        keyboard.down("b")
+        monkeypatch.setattr(source, "read_events", read_then_release)
+        reader.read()
+        reader.close()
+    assert down == {ecodes.KEY_LEFTSHIFT}
 
 
 def test_remapper_behind_us_remaps_each_key_once(desk):

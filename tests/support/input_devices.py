@@ -90,8 +90,8 @@ class Device(Keys):
     def set(self, code, down):
         self.emit(ecodes.EV_KEY, code, int(down))
 
-    def emit(self, *event):
-        write_events(self._uinput.fd, [event, SYN])
+    def emit(self, *event, report=0):
+        write_events(self._uinput.fd, [event, (*SYN[:2], report)])
         time.sleep(0.002)  # the guest has one processor, and the readers need their turn
 
 

@@ -14,6 +14,8 @@ InputEvent = tuple[int, int, int]
 """Type, code and value."""
 
 SYN: InputEvent = (ecodes.EV_SYN, ecodes.SYN_REPORT, 0)
+DROPPED: InputEvent = (ecodes.EV_SYN, ecodes.SYN_DROPPED, 0)
+"""We were too slow, and the kernel threw away all that was waiting."""
 UP, DOWN, REPEAT = 0, 1, 2
 
 MOUSE_BUTTONS = {

@@ -58,5 +58,6 @@ async def _follow_kde(changed: Callable[[int], None]) -> None:
         await bus.subscribe(
             lambda signal: changed(signal.body[0]), interface=_KDE[2], member="layoutChanged"
         )
-        changed((await bus.call(*_KDE, "getLayout"))[0])
+        with contextlib.suppress(dbus.BusError):  # it is there only while there are two layouts
+            changed((await bus.call(*_KDE, "getLayout"))[0])
         await bus.closed()

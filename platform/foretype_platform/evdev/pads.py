@@ -11,7 +11,7 @@ from pathlib import Path
 from evdev import InputDevice, ecodes
 
 from foretype_platform.backend import BackendError
-from foretype_platform.evdev.devices import DOWN, UP, Abilities, open_device, read_events
+from foretype_platform.evdev.devices import DOWN, DROPPED, UP, Abilities, open_device, read_events
 from foretype_platform.evdev.hotplug import Hotplug
 from foretype_platform.events import Event, Switched, now
 
@@ -63,12 +63,13 @@ class _Pad:
     def read(self) -> bool:
         """Report what is waiting, and tell whether the device is still there."""
         try:
-            for kind, code, value in read_events(self._device.fd):
+            events = read_events(self._device.fd)
+            for kind, code, value in events:
                 if kind == ecodes.EV_KEY and value in (UP, DOWN):
                     self._set(code, value == DOWN)
-                elif (kind, code) == (ecodes.EV_SYN, ecodes.SYN_DROPPED):
-                    for released in self._down - set(self._device.active_keys()):
-                        self._set(released, False)
+            if DROPPED in events:  # asking drops the unread events, so it comes last
+                for released in self._down - set(self._device.active_keys()):
+                    self._set(released, False)
         except OSError:
             self.close()
             return False

@@ -1,16 +1,15 @@
 """Decodes each key of each source, and puts it to the gate."""
 
-import asyncio
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 
 from evdev import ecodes
 
 from foretype_platform.evdev.compositor import Compositor
-from foretype_platform.evdev.devices import DOWN, MOUSE_BUTTONS, REPEAT, UP
+from foretype_platform.evdev.devices import DOWN, MOUSE_BUTTONS, REPEAT
 from foretype_platform.evdev.messages import Away, Layout
 from foretype_platform.evdev.outbox import Outbox
+from foretype_platform.evdev.remappers import Remappers
 from foretype_platform.evdev.sender import Raw, Sender
 from foretype_platform.evdev.source import Source
 from foretype_platform.evdev.speller import XKB_OFFSET
@@ -18,6 +17,7 @@ from foretype_platform.evdev.state import KeyboardState
 from foretype_platform.evdev.twin import Twin
 from foretype_platform.events import Dropped, Reply, now
 from foretype_platform.gate import UNKNOWN_KEY, Gate, Stroke
+from foretype_platform.keyloop import GateTimer
 from foretype_platform.keys import Key
 from foretype_platform.xkb import Decoder
 
@@ -42,11 +42,11 @@ class Router:
         self._decoder = Decoder()
         self._away: str | None = None  # not known yet
         self._group = 0
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer = GateTimer(self._gate, self.tidy)
         self._told: Layout | None = None
         self._switches: frozenset[str] = frozenset()
         self._repeating: tuple[int, float] | None = None
-        self._bypassing: set[tuple[Source, int]] = set()
+        self._remappers = Remappers(self.sources, self.outbox)
 
     def add(self, source: Source) -> None:
         self.sources.append(source)
@@ -101,14 +101,7 @@ class Router:
         keyboards = [s.twin for s in self.sources if s.grabbed and s.abilities.has_letters]
         if self._sender.typist not in keyboards:
             self._sender.typist = next(filter(None, keyboards), self._spare)
-        if self._gate.deadline is not None and not self._timer:
-            delay = (self._gate.deadline - now()) / 1000
-            self._timer = asyncio.get_running_loop().call_later(delay, self._tick)
-
-    def _tick(self) -> None:
-        self._timer = None
-        self._gate.tick(now())
-        self.tidy()
+        self._timer.follow()
 
     def wants(self, source: Source) -> bool:
         if self._away:
@@ -123,7 +116,7 @@ class Router:
         elif self._away:
             if value != REPEAT:
                 self._follow(code, value == DOWN)
-        elif not (twin and self._goes_round(source, twin, code, value)):
+        elif not (twin and self._remappers.take(source, twin, code, value)):
             self._notice_repeat()
             if value != REPEAT:
                 self._stroke(source, twin, code, value == DOWN)
@@ -137,14 +130,13 @@ class Router:
             state.set_light(led, on)
 
     def losing(self, source: Source) -> None:
-        self._interrupt()
+        while self._gate.holding:
+            self._gate.interrupt(now())
         for code in source.down:
             self._gate.released((source, code), now())
         if source.twin:
             self._sender.release_all(source.twin)
-            for key in [key for key in self._bypassing if key[0] is source]:
-                self._bypassing.remove(key)
-                self.outbox.put(source.twin.fd, key[1], UP)
+            self._remappers.release_all(source.twin)
 
     def _stroke(self, source: Source, twin: Twin | None, code: int, down: bool) -> None:
         time, button = now(), MOUSE_BUTTONS.get(code, 0)
@@ -183,34 +175,6 @@ class Router:
             and self._heard.keymap.repeats(held + XKB_OFFSET)
         ):
             self._saw(key=UNKNOWN_KEY)
-
-    def _goes_round(self, source: Source, twin: Twin, code: int, value: int) -> bool:
-        """Deal with a key that a remapper takes from our twin and gives back on its own keyboard.
-
-        We gate such a key once, after the remapper. If the remapper takes the twin of its own
-        keyboard too, each key would circle for ever, so we leave that keyboard alone.
-        """
-        if (source, code) in self._bypassing:
-            if value == UP:
-                self._bypassing.remove((source, code))
-                self.outbox.put(twin.fd, code, UP)
-            return True
-        remapped = any(s.virtual and s.grabbed and s.abilities.has_letters for s in self.sources)
-        if value != DOWN or not remapped or not twin.is_taken():
-            return False
-        if source.virtual:
-            print(f"{source.name} is left alone: its maker grabs our output", file=sys.stderr)
-            source.leave_alone()
-            self.outbox.put(twin.fd, code, DOWN)
-            self.outbox.put(twin.fd, code, UP)
-        else:
-            self._bypassing.add((source, code))
-            self.outbox.put(twin.fd, code, DOWN)
-        return True
-
-    def _interrupt(self) -> None:
-        while self._gate.holding:
-            self._gate.interrupt(now())
 
     def _saw(self, key: Key | None = None, button: int = 0) -> None:
         self._gate.saw(Stroke(Raw(self._spare, 0, True), None, "", True, key, button), now())

@@ -11,6 +11,7 @@ from evdev import InputDevice, ecodes
 from foretype_platform.evdev.access import is_virtual
 from foretype_platform.evdev.devices import (
     DOWN,
+    DROPPED,
     REPEAT,
     SYN,
     UP,
@@ -26,7 +27,6 @@ TAP_MS = 200
 """libinput takes a touch of up to 180 ms on a touchpad as a click."""
 
 _TOUCH_CODES = range(ecodes.BTN_DIGI, ecodes.BTN_WHEEL)
-_DROPPED = (ecodes.EV_SYN, ecodes.SYN_DROPPED, 0)
 
 
 class Listener(Protocol):
@@ -68,7 +68,7 @@ class Source:
         with contextlib.suppress(OSError):  # unplugged already, as the first read will find
             for led in self._device.leds():
                 self._listener.lit(led, True)
-            self.down = set(self._device.active_keys()).difference(_TOUCH_CODES)
+            self.down = self._held_now()
         asyncio.get_running_loop().add_reader(self._device.fd, self.read)
         self.follow_wish()
 
@@ -82,15 +82,22 @@ class Source:
             return
         try:
             events = read_events(self._device.fd)
+            held = self._held_now() if DROPPED in events else None
         except OSError:
             self.unplugged()
             return
         for event in events:
-            if event == SYN:
+            if event == DROPPED and held is not None:
+                self._change(self.down - held, UP)
+                self._listener.touched()  # like a click, it leaves the text unknown
+            if event[:2] == SYN[:2]:  # its value is 1 after a repeat, and the releases at a suspend
                 frame, self._frame = self._frame, []
                 self._handle(frame)
             else:
                 self._frame.append(event)
+        if held is not None:
+            self._change(self.down - held, UP)
+            self._change(held - self.down, DOWN)
         if self.twin and not self.grabbed and any(event[0] == ecodes.EV_KEY for event in events):
             self.follow_wish()
         self._listener.tidy()
@@ -138,8 +145,7 @@ class Source:
                 self.grabbed = True
 
     def _handle(self, frame: list[InputEvent]) -> None:
-        if _DROPPED in frame:
-            self._recover()
+        if DROPPED in frame:
             return
         keys, motion = [], []
         for event in frame:
@@ -173,12 +179,13 @@ class Source:
         if clicked:
             self._listener.touched()
 
-    def _recover(self) -> None:
-        """We were too slow and the kernel dropped events, perhaps releases among them."""
-        with contextlib.suppress(OSError):
-            for code in self.down.difference(self._device.active_keys()):
-                self._key(code, UP)
-        self._listener.touched()  # like a click, it leaves the text unknown
+    def _held_now(self) -> set[int]:
+        """Asking makes the kernel drop the key events that we have yet to read."""
+        return set(self._device.active_keys()).difference(_TOUCH_CODES)
+
+    def _change(self, codes: set[int], value: int) -> None:
+        for code in sorted(codes):
+            self._key(code, value)
 
     def _light(self, twin: Twin) -> None:
         """Under a grab the kernel takes the lights from us alone."""
@@ -197,8 +204,7 @@ class Source:
         asyncio.get_running_loop().remove_reader(self._device.fd)
         if self.twin:
             asyncio.get_running_loop().remove_reader(self.twin.fd)
-        for code in list(self.down):
-            self._key(code, UP)
+        self._change(self.down, UP)
         self.follow_wish()
         self._listener.tidy()
 

@@ -1,9 +1,13 @@
 """Stand-ins for logind and KDE's layout service, on a test's own bus."""
 
 import asyncio
+import os
 import threading
 
 from foretype_platform import dbus
+
+SESSIONS = "/org/freedesktop/login1/session/"
+USUAL = {"Type": "wayland", "State": "online", "Active": True, "LockedHint": False}
 
 
 class Service:
@@ -22,26 +26,36 @@ class Service:
 
 
 class Logind(Service):
-    name = "org.freedesktop.login1"
-    session = "/org/freedesktop/login1/session/_37"
+    """The caller is a user service, outside any session, unless it is told to be `inside` one."""
 
-    def __init__(self, address, **properties):
-        self._properties = _booleans({"Active": True, "LockedHint": False} | properties)
+    name = "org.freedesktop.login1"
+
+    def __init__(self, address, inside=None, **desktop):
+        self._inside = inside
+        self._sessions = {
+            "ssh": (os.getuid(), "", {"Type": "tty"}),
+            "console": (os.getuid(), "seat0", {"Type": "tty", "Active": False}),
+            "desktop": (os.getuid(), "seat0", desktop),
+            "ended": (os.getuid(), "seat0", {"State": "closing", "Active": False}),
+            "other": (os.getuid() + 1, "seat1", {}),
+        }
         super().__init__(address)
 
     def set(self, **properties):
-        self._properties |= _booleans(properties)
-        change = (f"{self.name}.Session", _booleans(properties), [])
-        self.emit(self.session, dbus.PROPERTIES, "PropertiesChanged", "sa{sv}as", *change)
+        self._sessions["desktop"][2].update(properties)
+        change = (f"{self.name}.Session", _variants(properties), [])
+        self.emit(SESSIONS + "desktop", dbus.PROPERTIES, "PropertiesChanged", "sa{sv}as", *change)
 
     def answer(self, call):
-        match call.member, call.body:
-            case "Get", [_, "Id"]:
-                return "v", [dbus.Variant("s", "7")]
-            case "GetSession", ["7"]:
-                return "o", [self.session]
-            case "GetAll", _ if call.path == self.session:
-                return "a{sv}", [self._properties]
+        if call.member == "GetSessionByPID":
+            if not self._inside:
+                raise dbus.BusError(f"{self.name}.NoSessionForPID")
+            return "o", [SESSIONS + self._inside]
+        if call.member == "ListSessions":
+            found = self._sessions.items()
+            return "a(susso)", [[[n, user, "", seat, SESSIONS + n] for n, (user, seat, _) in found]]
+        if call.member == "GetAll":
+            return "a{sv}", [_variants(USUAL | self._sessions[call.path.removeprefix(SESSIONS)][2])]
         return None
 
 
@@ -55,5 +69,5 @@ class KdeLayouts(Service):
         return ("u", [1]) if call.member == "getLayout" else None
 
 
-def _booleans(properties):
-    return {name: dbus.Variant("b", value) for name, value in properties.items()}
+def _variants(properties):
+    return {k: dbus.Variant("s" if isinstance(v, str) else "b", v) for k, v in properties.items()}

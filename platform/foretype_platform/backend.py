@@ -5,6 +5,11 @@ from typing import Protocol, runtime_checkable
 
 from foretype_platform.events import Event, Reply
 
+Entries = Sequence[tuple[str, str]]
+"""A list's labels and texts."""
+OnClick = Callable[[int, bool], None]
+"""Gets the slot that was clicked, and whether to forget it."""
+
 
 class BackendError(Exception):
     """A back end can't work here. The message says why, and what to do about it."""
@@ -40,10 +45,5 @@ class DrawsList(Protocol):
     @property
     def draws_list(self) -> bool: ...
 
-    def show_list(
-        self,
-        entries: Sequence[tuple[str, str]],
-        highlight: int | None,
-        clicked: Callable[[int, bool], None],
-    ) -> None:
-        """Entries are a label and a text. `clicked` gets the slot, and whether to forget it."""
+    def show_list(self, entries: Entries, highlight: int | None, clicked: OnClick) -> None:
+        """With no entries, hide it."""

@@ -1,6 +1,5 @@
 """What is particular to IBus, under X11 and in GNOME Shell."""
 
-import importlib
 import os
 import signal
 
@@ -14,22 +13,8 @@ from writing import holds, offered
 pytestmark = pytest.mark.ibus
 
 
-@pytest.fixture(scope="module")
-def started(request, tmp_path_factory):
-    module = importlib.import_module(f"drivers.ibus_{request.param}")
-    with module.start(tmp_path_factory.mktemp(request.param)) as driver:
-        yield driver
-
-
-@pytest.fixture
-def desk(started):
-    started.begin("")
-    started.open("prose")
-    return started
-
-
 def under(*desktops):
-    return pytest.mark.parametrize("started", desktops, indirect=True)
+    return pytest.mark.parametrize("started", [f"ibus_{name}" for name in desktops], indirect=True)
 
 
 @under("x11", "gnome")
@@ -73,16 +58,38 @@ def test_undo_deletes_exactly_under_a_held_ctrl(started):
 
 
 @under("x11", "gnome")
-def test_engine_comes_back_after_ibus_restarts(desk):
-    before = desk.rig.run("ibus", "address")
-    desk.rig.run("ibus", "restart")
-    wait_for(lambda: desk.rig.run("ibus", "address") not in (before, "(null)"))
-    wait_for(desk.rig.engine, "foretype")
+@pytest.mark.parametrize("how", ["restarted", "killed"])
+def test_keys_arrive_while_ibus_is_away_and_the_engine_comes_back(desk, how):
+    rig, before = desk.rig, desk.rig.run("ibus", "address")
+    offered(desk, "hel", "hello")
+    if how == "restarted":
+        rig.run("ibus", "restart")
+    else:
+        rig.kill_ibus()
+        wait_for(lambda: desk.listed, [])
+        desk.keys("F1", "p")
+        holds(desk, "help")
+        rig.start_ibus()
+    wait_for(lambda: rig.run("ibus", "address") not in (before, "(null)"))
+    wait_for(rig.engine, "foretype")
     desk.open("secret")
     desk.open("prose")
     offered(desk, "hel", "hello")
     desk.keys("F1")
     holds(desk, "hello ")
+
+
+@under("x11", "gnome")
+def test_keys_typed_while_the_daemon_ends_all_arrive(desk):
+    (keys,), typed = desk.key_processes, "a"
+    desk.keys(typed)
+    holds(desk, typed)
+    desk.kill()
+    while processes.is_alive(keys):
+        typed += (letter := chr(ord("a") + len(typed) % 26))
+        desk.typist.keys(letter, gap=0.002)
+    # At this speed, IBus's next engine may answer for a key before we have for the one before.
+    wait_for(lambda: sorted(desk.text()), sorted(typed), desk.seconds)
 
 
 @under("x11", "gnome")
@@ -157,6 +164,13 @@ def test_without_accessibility_text_comes_from_ibus_and_a_mask_means_secret(desk
         offered(desk, "hel", "hello")
         desk.keys("F1")
         holds(desk, "a hello")
+        desk.keys(" ", ".", "Left")
+        offered(desk, "f", "für")
+        desk.keys("F1")
+        holds(desk, "a hello für.")
+        offered(desk, " wor", "word")  # the caret's offset now differs in bytes and in characters
+        desk.keys("F1")
+        holds(desk, "a hello für word.")
         desk.app.open("button")
         wait_for(lambda: desk.daemon.field, "unknown")
         shown = len(desk.daemon.history)

@@ -51,3 +51,16 @@ def test_applications_own_change_is_adopted_after_the_wait():
     landing.sent(START, insert=" ")
     landing.text_seen(START + 1, "the ")
     assert landing.tail(START + 1 + BEHIND_MS) == "the "
+
+
+def test_text_from_before_keys_that_undo_each_other_is_no_sign_that_they_have_landed():
+    landing = Landing()
+    landing.text_seen(0, "wor")
+    landing.sent(10, insert="ld")
+    landing.sent(11, delete=1)
+    landing.sent(12, delete=1)
+    landing.text_seen(20, "wor")
+    assert landing.clear_at > 100
+    landing.text_seen(30, "worl")
+    landing.text_seen(40, "wor")
+    assert landing.clear_at == 40

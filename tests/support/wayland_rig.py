@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import threading
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import processes
 from waiting import wait_for
 from x11_rig import Rig
 
@@ -53,6 +55,7 @@ class FieldsApp:
         wait_for(lambda: self.active)
 
     def open(self, name):
+        assert self.process.poll() is None, "the window has crashed"
         self.focus = None
         self._commands.write_text(f"{name}\n")
         wait_for(lambda: (self.focus, self.text), (name, ""))
@@ -73,6 +76,13 @@ class WithIBus:
         bare = [f"--{part}=disable" for part in ("panel", "config", "emoji-extension")]
         self.ibus = self.start("ibus-daemon", *bare, IBUS_COMPONENT_PATH=str(plain_only))
         wait_for(lambda: "xkb:us::eng" in self.run("ibus", "list-engine"))
+
+    def kill_ibus(self):
+        """By the process id in its address file, as GNOME Shell may have started it."""
+        file = next((self.folder / ".config/ibus/bus").iterdir())
+        pid = int(file.read_text().rpartition("IBUS_DAEMON_PID=")[2])
+        os.kill(pid, signal.SIGKILL)
+        wait_for(lambda: processes.is_alive(pid), False)
 
     def engine(self):
         return self.run("ibus", "engine")
@@ -112,12 +122,22 @@ class GnomeRig(WithIBus, Rig):
         self.env |= {"WAYLAND_DISPLAY": "nested", "XDG_SESSION_TYPE": "wayland"}
         wait_for(self.engine, "xkb:us::eng")
         self.run("xdotool", "mousemove", 700, 300)
-        shell = ("org.gnome.Shell", "/org/gnome/Shell", "org.freedesktop.DBus.Properties.Set")
-        leave_overview = ("org.gnome.Shell", "OverviewActive", "<false>")
-        self.run(
-            "gdbus", "call", "-e", "-d", shell[0], "-o", shell[1], "-m", shell[2], *leave_overview
-        )
+        self._shell_property("Set", "OverviewActive", "<false>")
         return self
+
+    def start_ibus(self):
+        """As its unit does, on a desktop with systemd."""
+        self.start("ibus-daemon", "--panel", "disable")
+
+    def kill_ibus(self):
+        """Until the shell has noticed, it drops keys, with or without Foretype."""
+        super().kill_ibus()
+        self._shell_property("Get", "OverviewActive")
+
+    def _shell_property(self, verb, *arguments):
+        shell = ("-e", "-d", "org.gnome.Shell", "-o", "/org/gnome/Shell")
+        method = f"org.freedesktop.DBus.Properties.{verb}"
+        self.run("gdbus", "call", *shell, "-m", method, "org.gnome.Shell", *arguments)
 
     def set_sources(self, *layouts):
         sources = str([("xkb", layout) for layout in layouts])

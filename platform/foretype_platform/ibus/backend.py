@@ -1,11 +1,11 @@
 """The daemon's side of the IBus back end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
 from foretype_platform import desktop
-from foretype_platform.backend import BackendError
+from foretype_platform.backend import BackendError, Entries, OnClick
 from foretype_platform.events import CaretMoved, Event, Output, Press, Reply, Surrounding
 from foretype_platform.ibus.discovery import is_ibus_installed
 from foretype_platform.ibus.focus import Focus
@@ -24,7 +24,7 @@ class IBusBackend:
         self._focus = Focus(self._tell, lambda: self._switches.working)
         self._switches = Switches(self._tell)
         self._report: Callable[[Event], None] = lambda _: None
-        self._clicked: Callable[[int, bool], None] = lambda _slot, _right: None
+        self._clicked: OnClick = lambda _slot, _right: None
 
     @property
     def draws_list(self) -> bool:
@@ -51,12 +51,7 @@ class IBusBackend:
     def can_type(self, text: str) -> bool:
         return "\0" not in text  # all that D-Bus can't carry
 
-    def show_list(
-        self,
-        entries: Sequence[tuple[str, str]],
-        highlight: int | None,
-        clicked: Callable[[int, bool], None],
-    ) -> None:
+    def show_list(self, entries: Entries, highlight: int | None, clicked: OnClick) -> None:
         self._clicked = clicked
         self._process.send(ShowList(tuple(entries), highlight))
 

@@ -95,8 +95,10 @@ class Engine:
                 self._report(CaretMoved(now(), Rect(*body) if any(body) else None))
             case "CandidateClicked":
                 self._report(ListClicked(body[0], right=body[1] == 3))
-            case "Reset" if now() - self.keys.last_key_time > KEY_RESET_MS and self._context.id:
-                self.keys.clicked()
+            case "Reset":
+                self.keys.shell_copy = None  # GNOME forgets it, and then deletes nothing
+                if now() - self.keys.last_key_time > KEY_RESET_MS and self._context.id:
+                    self.keys.clicked()
 
     def _focus_in(self, client: str) -> None:
         """A client is named like `gtk3-im:mousepad`, `xim` or `gnome-shell`, if at all."""
@@ -125,12 +127,11 @@ class Engine:
         if is_masked(text):
             self._enter(replace(self._context, secret=True))
         elif self._context.id and not self._context.secret:
-            start, end = sorted(
-                _character_offset(text, offset, in_bytes=self.keys.in_compositor)
-                for offset in (cursor, anchor)
-            )
+            start, end = sorted((cursor, anchor))
+            if self.keys.in_compositor and self.keys.shell.counts_bytes:
+                start, end = (len(text.encode()[:n].decode(errors="ignore")) for n in (start, end))
             before, after = text[:start][-CONTEXT_BEFORE:], text[end:][:CONTEXT_AFTER]
-            self.keys.tells_text = start == end and not self._context.terminal
+            self.keys.shell_copy = before if start == end and not self._context.terminal else None
             self._report(Surrounding(now(), before, after, selected=start != end))
 
     def _enter(self, context: Context) -> None:
@@ -142,7 +143,3 @@ class Engine:
     def _emit(self, member: str, signature: str = "", *body: Any) -> None:
         if self._bus and self._path:
             self._bus.emit(self._path, wire.ENGINE, member, signature, *body)
-
-
-def _character_offset(text: str, offset: int, *, in_bytes: bool) -> int:
-    return len(text.encode()[:offset].decode(errors="ignore")) if in_bytes else offset

@@ -1,6 +1,5 @@
 """The keys of an IBus engine: each call is answered once the gate has decided its key."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -9,6 +8,8 @@ from foretype_platform.events import Dropped, Edit, Output, Reply, now
 from foretype_platform.gate import UNKNOWN_KEY, Gate, Stroke
 from foretype_platform.ibus import wire
 from foretype_platform.ibus.pacer import Pacer, Step
+from foretype_platform.ibus.shell import Shell
+from foretype_platform.keyloop import GateTimer
 from foretype_platform.keys import Key, parse_key
 from foretype_platform.xkb import Decoder, Keymap, keysym_named, name_of
 from foretype_platform.xkb.keymap import ALT, CONTROL, MASKS, SUPER
@@ -32,7 +33,10 @@ class Call:
 class Keys:
     def __init__(self, emit: Emit, report: Callable[[object], None]) -> None:
         self.pacer = Pacer(self._change)
-        self.focused = self.secret = self.in_compositor = self.tells_text = False
+        self.focused = self.secret = self.in_compositor = False
+        self.shell = Shell()
+        self.shell_copy: str | None = None
+        """The text before the caret as the compositor has it, which may lag behind AT-SPI's."""
         self.last_key_time = 0.0
         self._emit, self._report = emit, report
         self._gate = Gate(self, report)
@@ -40,7 +44,7 @@ class Keys:
         self._unanswered: list[Call] = []
         self._down: set[int] = set()
         self._shortcut_down = False
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer = GateTimer(self._gate, self._tidy)
 
     def key(self, keysym: int, code: int, state: int, answer: Callable[[bool], None]) -> None:
         down, code = not state & wire.RELEASE, code or keysym  # on-screen keys have no code
@@ -68,6 +72,7 @@ class Keys:
 
     def leave(self) -> None:
         """The focus has left the field, and the releases of its keys will go elsewhere."""
+        self.focused = False
         while self._gate.holding:
             self._gate.interrupt(now())
         while self._down:
@@ -75,7 +80,7 @@ class Keys:
         if self.pacer.abandon():
             self._report(Dropped(now()))
         self._decoder.reset()
-        self._shortcut_down = self.tells_text = False
+        self._shortcut_down, self.shell_copy = False, None
         self._tidy()
 
     def forward(self, raw: Call) -> None:
@@ -102,17 +107,21 @@ class Keys:
         """GNOME gives a key the modifiers of the moment we answer, so a late one goes as text."""
         self._unanswered.remove(call)
         keep, let_through = partial(call.answer, True), partial(call.answer, False)
-        if call.composed is not None:  # we stand in for IBus's own engine, which composes
-            self.pacer.put(Step(keep, text=call.composed, otherwise=let_through))
-        elif late and self.in_compositor and call.key and call.key.text:
-            self.pacer.put(Step(keep, text=call.key.text, otherwise=let_through))
+        text = call.composed  # we stand in for IBus's own engine, which composes
+        if text is None and late and self.in_compositor and call.key:
+            text = call.key.text or None
+        if text is not None and self.focused:  # or IBus would drop it, or put it in another field
+            self.pacer.put(Step(keep, text=text, otherwise=let_through))
         else:
             self.pacer.put(Step(let_through, call.key, otherwise=let_through))
 
     def _deletes_directly(self, count: int) -> bool:
         """On GNOME that is safer than Backspace, but its versions count in different units."""
-        tail = self.pacer.tail if self.in_compositor and self.tells_text else ""
-        return 0 < count <= len(tail) and tail[-count:].isascii()
+        if not (count and self.in_compositor) or self.shell_copy is None:
+            return False
+        doomed = self.pacer.tail[-count:]
+        fits = self.shell_copy.endswith(doomed) or not self.shell.deletes_from_copy
+        return fits and len(doomed) == count and doomed.isascii()
 
     def _change(self, delete: int, text: str) -> None:
         if delete:
@@ -138,14 +147,7 @@ class Keys:
         if not self._gate.holding:  # what the gate has not sent on, it has swallowed
             while self._unanswered:
                 self._unanswered.pop(0).answer(True)
-        if self._gate.deadline is not None and not self._timer:
-            delay = (self._gate.deadline - now()) / 1000
-            self._timer = asyncio.get_running_loop().call_later(delay, self._tick)
-
-    def _tick(self) -> None:
-        self._timer = None
-        self._gate.tick(now())
-        self._tidy()
+        self._timer.follow()
 
 
 def _composed(key: Key | None, name: str) -> str | None:

@@ -12,6 +12,7 @@ SILENT_MS = 1000
 """A field that tells its text has not told of our keys."""
 
 _COMPARED = 24
+_REMEMBERED = 200
 
 
 class Landing:
@@ -19,6 +20,8 @@ class Landing:
         self.clear_at = 0.0
         """From when text can be committed with no fear that it overtakes a key."""
         self._foreseen = ""
+        self._passed: list[str] = []
+        """The texts on the way to the foreseen one, from the last that was seen."""
         self._is_whole_line = self._tells_text = False
         self._seen: str | None = None
         self._sent_at = 0.0
@@ -31,9 +34,12 @@ class Landing:
         """`insert` is None for a key whose effect we can't foresee."""
         tail = self.tail(time)
         self._is_whole_line |= time >= self.clear_at and self._seen is not None
+        if time >= self.clear_at:
+            self._passed = []
         if insert is None or delete > len(tail):
-            self._foreseen, self._is_whole_line = "", False
+            self._foreseen, self._is_whole_line, self._passed = "", False, []
         else:
+            self._passed = [*self._passed[-_REMEMBERED:], tail[-_COMPARED:]]
             self._foreseen = _last_line(tail[: len(tail) - delete] + insert)[-CONTEXT_BEFORE:]
         self._seen, self._sent_at = None, time
         self.clear_at = time + (SILENT_MS if self._can_check else BLIND_MS)
@@ -44,13 +50,20 @@ class Landing:
 
     def text_seen(self, time: float, before: str) -> None:
         self._seen, self._tells_text = _last_line(before), True
-        seen, foreseen = self._seen[-_COMPARED:], self._foreseen[-_COMPARED:]
+        seen = self._seen[-_COMPARED:]
+
+        def fits(text: str) -> bool:
+            return seen == text or (bool(text) and not self._is_whole_line and seen.endswith(text))
+
+        earlier = [index for index, text in enumerate(self._passed) if fits(text)]
+        del self._passed[: min(earlier, default=0)]
         if not self._can_check:
             self.caret_moved(time)
-        elif seen == foreseen or (not self._is_whole_line and seen.endswith(foreseen)):
+        elif not fits(self._foreseen[-_COMPARED:]):
+            if time < self.clear_at:
+                self.clear_at = min(time + BEHIND_MS, self._sent_at + SILENT_MS)
+        elif not earlier:  # keys that undo each other lead back to a text that proves nothing
             self.clear_at = min(time, self.clear_at)
-        elif time < self.clear_at:
-            self.clear_at = min(time + BEHIND_MS, self._sent_at + SILENT_MS)
 
     @property
     def _can_check(self) -> bool:

@@ -8,13 +8,14 @@ layout or a password field, and we take its place each time. Real input methods 
 import asyncio
 import contextlib
 
-from foretype_platform import dbus
+from foretype_platform import dbus, desktop
 from foretype_platform.backend import BackendError
 from foretype_platform.events import Reply, Surrounding
 from foretype_platform.ibus import wire
 from foretype_platform.ibus.discovery import bus_address
 from foretype_platform.ibus.engine import Engine
 from foretype_platform.ibus.messages import ShowList
+from foretype_platform.ibus.shell import running_shell
 from foretype_platform.keyloop import obey, serve_async
 from foretype_platform.link.child import Daemon
 from foretype_platform.tasks import until_one_ends
@@ -62,6 +63,8 @@ class Process:
         )
 
     async def _serve(self, address: str) -> None:
+        if desktop.is_gnome():
+            self._engine.keys.shell = await running_shell()
         bus = await dbus.connect(address)
         self._engine.attach(bus)
         try:
@@ -73,10 +76,13 @@ class Process:
             bus.close()
 
     async def _hand_back(self, bus: dbus.Bus, address: str) -> None:
-        """IBus unsets whichever engine is current when we disconnect, so set it again after."""
-        engine = await _current_engine(bus)
-        if engine in ("", wire.ENGINE_NAME):
-            engine = self._plain_engine
+        """Set the engine before we disconnect, as GNOME drops a key that gets no answer.
+
+        IBus then unsets whichever engine is current, so set it again after.
+        """
+        if await _current_engine(bus) in ("", wire.ENGINE_NAME):
+            await bus.call(*wire.IBUS, "SetGlobalEngine", "s", self._plain_engine)
+        engine = await _current_engine(bus)  # our last answers go out ahead of this call
         bus.close()
         await bus.closed()
         with contextlib.closing(await dbus.connect(address)) as again:

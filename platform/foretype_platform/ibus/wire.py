@@ -1,7 +1,6 @@
 """IBus's names, numbers and serialised objects."""
 
-from collections.abc import Sequence
-
+from foretype_platform.backend import Entries
 from foretype_platform.dbus import Variant
 
 IBUS = ("org.freedesktop.IBus", "/org/freedesktop/IBus", "org.freedesktop.IBus")
@@ -30,7 +29,7 @@ def name_of_engine(description: Variant) -> str:
     return str(description.value[2])
 
 
-def lookup_table(entries: Sequence[tuple[str, str]], highlight: int | None) -> Variant:
+def lookup_table(entries: Entries, highlight: int | None) -> Variant:
     entries = entries[:_MAX_PAGE]
     cursor = [highlight or 0, highlight is not None]
     words = [text(word) for _, word in entries]

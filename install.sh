@@ -14,9 +14,12 @@ run_installer() {
 run_installer "$@"
 echo "Foretype needs Python 3.11 or newer, and none was found." >&2
 if ! command -v python3 >/dev/null && command -v apt-get >/dev/null && [ -t 0 ]; then
-    printf 'Run "sudo apt-get install python3 python3-venv" now? [y/N] '
+    script='apt-get update; apt-get install -y python3 python3-venv'
+    as_root='su -l -c'
+    if command -v sudo >/dev/null; then as_root='sudo sh -c'; fi
+    printf "    %s '%s'\nRun that now? [y/N] " "$as_root" "$script"
     read -r answer
-    case $answer in [yY]*) sudo apt-get install -y python3 python3-venv && run_installer "$@" ;; esac
+    case $answer in [yY]*) $as_root "$script" && run_installer "$@" ;; esac
 fi
 echo "Install it with your package manager, or name one: PYTHON=/path/to/python3 ./install.sh" >&2
 exit 1

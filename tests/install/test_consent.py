@@ -8,6 +8,8 @@ import pytest
 from foretype.install import libraries, linux, terminal
 from foretype_platform.evdev import access
 
+INSTALL = "apt-get update; apt-get install -y libabsent0"
+
 
 @pytest.fixture
 def sudo(tmp_path, monkeypatch):
@@ -44,8 +46,21 @@ def test_library_is_installed_only_on_a_yes(
 ):
     answer(monkeypatch, typed, at_terminal)
     linux.prepare(agreed=agreed)
-    assert "sudo apt-get install -y libabsent0" in capsys.readouterr().out
-    assert sudo() == "apt-get install -y libabsent0\n" * installs
+    assert f"sudo sh -c '{INSTALL}'" in capsys.readouterr().out
+    assert sudo() == f"sh -c {INSTALL}\n" * installs
+
+
+def test_su_serves_where_there_is_no_sudo(sudo, tmp_path):
+    (tmp_path / "sudo").rename(tmp_path / "su")
+    linux.prepare(agreed=True)
+    assert sudo() == f"-l -c {INSTALL}\n"
+
+
+@pytest.mark.parametrize(("desktop", "advised"), [("sway:wlroots", True), ("KDE", False)])
+def test_desktop_that_ignores_autostart_entries_is_told_of(sudo, monkeypatch, desktop, advised):
+    monkeypatch.delenv("SWAYSOCK", raising=False)
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", desktop)
+    assert bool(linux.log_in_advice()) is advised
 
 
 @pytest.mark.parametrize("typed", ["y\n", "n\n"])

@@ -133,8 +133,19 @@ def test_unit_is_confined_and_outlives_a_kill_and_a_hang(user, display):
         user.run("systemctl", "--user", "start", "probe", status=1, **env)
         assert "Address family not supported" in (user.runtime / "said").read_text()
 
-        user.run(user.command, "start", DISPLAY=display, **env)
+        # A Wayland desktop has left its name with the manager, and the user logs in to X11.
+        user.run("systemctl", "--user", "set-environment", "WAYLAND_DISPLAY=gone", **env)
+        log = user.runtime / "log"
+        with (user.home / ".config/systemd/user/foretype.service").open("a") as file:
+            file.write(f"[Service]\nStandardError=file:{log}\n")
+        user.run("systemctl", "--user", "daemon-reload", **env)
+        user.run(user.command, "start", DISPLAY=display, XDG_SESSION_TYPE="x11", **env)
         assert unit("ActiveState") == "active"
+
+        user.run("systemctl", "--user", "stop", "foretype", **env)
+        assert unit("Result") == "success"
+        assert "Using the x11 back end" in log.read_text()
+        assert "the key process ended" not in log.read_text()
 
 
 def test_uninstall_ends_the_daemon_and_keeps_only_personal_data(user, display):

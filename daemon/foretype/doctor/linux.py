@@ -15,7 +15,7 @@ from pathlib import Path
 from foretype.control import bus, client
 from foretype.doctor.finding import Check, Finding
 from foretype.install import libraries
-from foretype.install.linux import AUTOSTART, has_desktop
+from foretype.install.linux import AUTOSTART, has_desktop, log_in_advice
 from foretype.install.terminal import as_root
 from foretype.settings import Settings, Speech
 from foretype_platform import dbus
@@ -124,7 +124,9 @@ def _speech(settings: Settings) -> Iterator[Finding]:
 
 
 def _log_in() -> Iterator[Finding]:
-    if AUTOSTART.exists():
-        yield Finding("ok", "Foretype starts when you log in.")
-    else:
+    if not AUTOSTART.exists():
         yield Finding("note", "Foretype does not start when you log in.", "Run ./install.sh.")
+    elif advice := log_in_advice():
+        yield Finding("note", "This desktop ignores autostart entries.", advice)
+    else:
+        yield Finding("ok", "Foretype starts when you log in.")

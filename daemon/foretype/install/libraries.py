@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 MANAGERS = {
-    "apt-get": ["apt-get", "install", "-y"],
-    "dnf": ["dnf", "install", "-y"],
-    "pacman": ["pacman", "-S", "--needed", "--noconfirm"],
+    "apt-get": "apt-get update; apt-get install -y",  # an old list names files that are gone
+    "dnf": "dnf install -y",
+    "pacman": "pacman -S --needed --noconfirm",
 }
 
 # Each file's package, for each of the MANAGERS in turn.
@@ -32,11 +32,11 @@ def missing() -> list[str]:
     return [file for file in PACKAGES if not _is_present(file)]
 
 
-def install_command(files: list[str]) -> list[str] | None:
+def install_command(files: list[str]) -> str | None:
     """None where the package manager is not one that we know."""
     for column, (manager, command) in enumerate(MANAGERS.items()):
         if shutil.which(manager):
-            return command + sorted({PACKAGES[file][column] for file in files})
+            return " ".join([command, *sorted({PACKAGES[file][column] for file in files})])
     return None
 
 

@@ -8,6 +8,7 @@ assert sys.platform == "linux"
 import importlib.util
 import os
 import re
+import shlex
 import shutil
 import tempfile
 from pathlib import Path
@@ -29,10 +30,19 @@ UNIT = _CONFIG / "systemd/user" / systemd.UNIT
 AUTOSTART = _CONFIG / "autostart/foretype.desktop"
 LAUNCHER = _DATA / "applications/foretype.desktop"
 ICON = _DATA / "icons/hicolor/scalable/apps/foretype.svg"
+_IGNORE_AUTOSTART = ("SWAY", "HYPRLAND", "LABWC", "RIVER", "WAYFIRE")
 
 
 def has_desktop() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def log_in_advice() -> str | None:
+    """What the user must do for Foretype to start at log-in, if anything."""
+    is_bare = "SWAYSOCK" in os.environ or any(map(desktop.is_named, _IGNORE_AUTOSTART))
+    if is_bare and not systemd.systemctl("is-active", "graphical-session.target"):
+        return f"Have this desktop's configuration run `{COMMAND} start` when you log in."
+    return None
 
 
 def prepare(*, agreed: bool) -> None:
@@ -40,8 +50,8 @@ def prepare(*, agreed: bool) -> None:
         raise UserError("Run install.sh without sudo. It installs for you alone.")
     if not importlib.util.find_spec("ensurepip"):  # Debian and Ubuntu ship it apart
         say("Python's venv module is missing. This installs it:")
-        if not offer(["apt-get", "install", "-y", "python3-venv"], agreed=agreed):
-            raise UserError("Foretype can't be installed without it.")
+        if not offer(f"{libraries.MANAGERS['apt-get']} python3-venv", agreed=agreed):
+            raise UserError("Foretype needs it. Have an administrator run that, then try again.")
     if has_desktop() and (missing := libraries.missing()):
         _offer_libraries(missing, agreed=agreed)
 
@@ -76,7 +86,7 @@ def remove() -> None:
     systemd.systemctl("daemon-reload")
     if access.UDEV_RULE_PATH.exists():
         say("The udev rule that lets your programs read the keyboard is still there. To remove it:")
-        offer(["rm", str(access.UDEV_RULE_PATH)], agreed=False)
+        offer(f"rm {access.UDEV_RULE_PATH}", agreed=False)
 
 
 def _offer_libraries(missing: list[str], *, agreed: bool) -> None:
@@ -114,8 +124,9 @@ def offer_udev_rule() -> None:
         rule.write(access.UDEV_RULE)
         rule.flush()
         steps = (
-            f'install -D -m 644 "$0" {access.UDEV_RULE_PATH} && udevadm control --reload && '
-            "modprobe uinput && udevadm trigger --settle -s input -s misc"
+            f"install -D -m 644 {shlex.quote(rule.name)} {access.UDEV_RULE_PATH} && "
+            "udevadm control --reload && modprobe uinput && "
+            "udevadm trigger --settle -s input -s misc"
         )
-        if not offer(["sh", "-c", steps, rule.name], agreed=False):
+        if not offer(steps, agreed=False):
             say("Without it, Foretype works here only if IBus is your input method.")

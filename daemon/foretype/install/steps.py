@@ -101,5 +101,8 @@ def _start() -> None:
     if not foretype("start", quiet=True):
         foretype("doctor")
         raise UserError("Foretype is installed but did not start. Fix that, then `foretype start`.")
-    say("Foretype is running, and will start when you log in.")
+    advice = None
+    if sys.platform == "linux":
+        advice = system.log_in_advice()
+    say(f"Foretype is running. {advice or 'It will start when you log in.'}")
     say("Type in any editor, and press F1 to F5 to take a suggestion.")

@@ -34,5 +34,9 @@ def knows_unit() -> bool:
 def start_unit() -> bool:
     if present := [name for name in DESKTOP_VARIABLES if name in os.environ]:
         systemctl("import-environment", *present)
+    # The manager can outlive a desktop, and would take an X11 one for the Wayland one before it.
+    absent = [name for name in DESKTOP_VARIABLES if name not in present]
+    if absent and os.environ.get("XDG_SESSION_TYPE") in ("x11", "wayland"):
+        systemctl("unset-environment", *absent)
     systemctl("reset-failed", UNIT)
     return systemctl("start", UNIT)

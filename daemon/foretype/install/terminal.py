@@ -2,9 +2,9 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -28,13 +28,15 @@ def succeeds(*command: str | Path, quiet: bool = False) -> bool:
         return False
 
 
-def as_root(command: Sequence[str]) -> list[str]:
-    is_root = sys.platform != "win32" and os.geteuid() == 0
-    return [*command] if is_root else ["sudo", *command]
+def as_root(script: str) -> list[str]:
+    """Debian has no sudo where root was given a password."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        return ["sh", "-c", script]
+    return ["sudo", "sh", "-c", script] if shutil.which("sudo") else ["su", "-l", "-c", script]
 
 
-def offer(command: Sequence[str], *, agreed: bool) -> bool:
-    """Show a command that needs root, and run it if the user agrees. Whether it was done."""
-    command = as_root(command)
+def offer(script: str, *, agreed: bool) -> bool:
+    """Show a shell command that needs root, and run it if the user agrees. Whether it was done."""
+    command = as_root(script)
     say(f"    {shlex.join(command)}")
     return (agreed or ask("Run that now?")) and succeeds(*command)

@@ -17,7 +17,7 @@ from foretype_platform.windows.win32 import INPUT, KEYBDINPUT, MOUSEINPUT, user3
 TAG = 0x466F7265  # "Fore"
 INPUT_MOUSE, INPUT_KEYBOARD = 0, 1
 EXTENDED, KEY_UP, UNICODE = 1, 2, 4
-SM_SWAPBUTTON = 23
+SIDEWAYS_WHEEL, SM_SWAPBUTTON = 0x1000, 23
 # X11's button number: the flag for going down, and the mouse data. Going up is twice the flag.
 BUTTONS = {1: (0x2, 0), 2: (0x20, 0), 3: (0x8, 0), 8: (0x80, 1), 9: (0x80, 2)}
 
@@ -44,6 +44,11 @@ def button(number: int, down: bool) -> INPUT:
         number = {1: 3, 3: 1}.get(number, number)
     flag, data = BUTTONS[number]
     return INPUT(type=INPUT_MOUSE, mi=MOUSEINPUT(0, 0, data, flag if down else flag * 2, 0, TAG))
+
+
+def nudge() -> INPUT:
+    """A 120th of a notch of the sideways wheel: a mouse event that does next to nothing."""
+    return INPUT(type=INPUT_MOUSE, mi=MOUSEINPUT(0, 0, 1, SIDEWAYS_WHEEL, 0, TAG))
 
 
 def mask() -> list[INPUT]:

@@ -31,11 +31,11 @@ SAME_EVENT_MS = 100
 
 class Listening:
     def __init__(self, key_passes: Filter, button_passes: Filter) -> None:
-        # Releases of what is not down, which do no harm where a missing hook lets them by.
-        key, button = inputs.key(keynames.UNASSIGNED, down=False), inputs.button(2, down=False)
-        key.ki.dwExtraInfo = button.mi.dwExtraInfo = TEST_TAG
+        # These do no harm where a missing hook lets them by.
+        key, wheel = inputs.key(keynames.UNASSIGNED, down=False), inputs.nudge()
+        key.ki.dwExtraInfo = wheel.mi.dwExtraInfo = TEST_TAG
         self._hooks = (
-            _Hook(mouse.Listener, button_passes, button),
+            _Hook(mouse.Listener, button_passes, wheel),
             _Hook(keyboard.Listener, key_passes, key),
         )
 

@@ -9,7 +9,7 @@ from waiting import wait_for
 
 WM_MOUSEMOVE = 0x200
 INPUT = {
-    "mouse": lambda: inputs.button(2, down=False),
+    "mouse": inputs.nudge,
     "keyboard": lambda: inputs.key(keynames.UNASSIGNED, down=False),
 }
 

@@ -173,9 +173,9 @@ class _Search:
         ids, chances = [], []
         for word in self._all.ids.take(start + near).tolist():
             slips = self._distance(typed, plain(self._words[word]))
-            if 0 < slips <= len(typed) // _LETTERS_A_SLIP + 1:
+            if slips <= len(typed) // _LETTERS_A_SLIP + 1:
                 ids.append(word)
-                chances.append(odds.SLIP_OF_SEVERAL**slips)
+                chances.append(odds.SLIP_OF_SEVERAL**slips if slips else odds.UNMARKED_WORD)
         return ids, chances
 
 

@@ -5,6 +5,8 @@ Set by hand, and checked on the tuning half of benchmarks/spelling_help.py.
 
 UNMARKED = 0.2
 """Accents or apostrophes are missing or wrong, and nothing else."""
+UNMARKED_WORD = 0.95
+"""The same in a whole word, where no one slip gives a likely word."""
 
 SWAPPED = 0.01
 MISSING = 0.02

@@ -152,7 +152,7 @@ class Rig:
         self.run("import", "-window", "root", file)
 
     def open(self, name, html="<textarea autofocus rows=10 cols=60></textarea>"):
-        """Start mousepad, featherpad, chromium, writer or xterm, with an empty field focused."""
+        """Start mousepad, featherpad, gtk4, chromium, writer or xterm, in an empty field."""
         self._opened += 1
         own = self.folder / f"{name}{self._opened}"
         own.mkdir()
@@ -177,6 +177,8 @@ def _command(name, own, html):
         return ["mousepad", "--disable-server"]
     if name == "featherpad":
         return ["featherpad", "--standalone"]
+    if name == "gtk4":
+        return ["env", "GSK_RENDERER=cairo", sys.executable, "-m", "x11_gtk4"]
     if name == "xterm":
         return ["xterm", "-u8", "-e", sys.executable, "-c", TERMINAL, own / "typed"]
     if name == "writer":

@@ -58,6 +58,19 @@ def test_caret_follows_the_text_down_and_along(desk, name, options):
         assert 0.8 < (second["y"] - first["y"]) / first["height"] < 1.5
 
 
+def test_caret_of_gtk_4_follows_its_window_over_the_screen(desk):
+    with desk.using("gtk4") as app:
+        for x, y, text, word in (
+            (300, 200, "Dear frien", "friend"),
+            (600, 400, "d tomorr", "tomorrow"),
+        ):
+            desk.rig.run("xdotool", "windowmove", "--sync", app.window, x, y)
+            desk.type_for(text, word)
+            caret = desk.daemon.popup["caret"]
+            assert 40 < caret["x"] - x < 200
+            assert 0 < caret["y"] - y < 60
+
+
 def test_caret_of_qts_plain_editor_is_known_once_the_text_has_scrolled(desk):
     with desk.using("featherpad"):
         desk.type_for("Dear frien", "friend")

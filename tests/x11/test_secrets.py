@@ -68,6 +68,17 @@ def test_masked_entry(desk, program):
     desk.wait_for_field("unknown")
 
 
+def test_masked_entry_of_gtk_4_which_gives_its_real_text(desk):
+    with desk.using("gtk4"):
+        desk.keys("Tab")
+        desk.wait_for_field("line")
+        type_password(desk)
+        desk.wait_for_field("secret")
+        desk.keys("Tab")
+        desk.wait_for_field("line")
+        desk.type_for("Tomorr", "Tomorrow")
+
+
 def test_browser_field_that_takes_the_focus_by_itself_and_is_then_revealed(desk):
     with desk.using("chromium", html=PAGE):
         desk.type_for("Tomorr", "Tomorrow")

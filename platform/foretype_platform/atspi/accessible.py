@@ -11,7 +11,8 @@ from foretype_platform.events import Rect
 PREFIX = "org.a11y.atspi"
 REGISTRY = f"{PREFIX}.Registry"
 ROOT = "/org/a11y/atspi/accessible/root"
-SCREEN = 0
+SCREEN, WINDOW = 0, 1
+"""What coordinates are counted from."""
 MOST_ANCESTORS = 60
 
 _NULL = "/org/a11y/atspi/null"
@@ -35,7 +36,12 @@ class State(IntEnum):
     FOCUSED = 12
     MULTI_LINE = 17
     SHOWING = 25
+    VISIBLE = 30
     MANAGES_DESCENDANTS = 31
+
+
+def is_gtk4(attributes: dict[str, str]) -> bool:
+    return attributes.get("toolkit") == "GTK"  # GTK 3 says "gtk"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,13 +75,13 @@ class Accessible:
     async def children(self) -> list["Accessible"]:
         return [self.at(child) for child in await self.call("Accessible.GetChildren")]
 
-    async def extents(self) -> Rect:
-        return Rect(*await self.call("Component.GetExtents", "u", SCREEN))
+    async def extents(self, origin: int = SCREEN) -> Rect:
+        return Rect(*await self.call("Component.GetExtents", "u", origin))
 
-    async def character(self, offset: int) -> Rect | None:
+    async def character(self, offset: int, origin: int = SCREEN) -> Rect | None:
         """The box of one character of its text, if it has one."""
         with contextlib.suppress(BusError):
-            box = Rect(*await self.call("Text.GetCharacterExtents", "iu", offset, SCREEN))
+            box = Rect(*await self.call("Text.GetCharacterExtents", "iu", offset, origin))
             return box if box.height > 0 else None
         return None
 

@@ -1,9 +1,10 @@
 """Where a caret is on the screen, from the boxes of the characters beside it."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import replace
 
-from foretype_platform.atspi.accessible import ROOT, Accessible, Role
+from foretype_platform.atspi.accessible import ROOT, SCREEN, WINDOW, Accessible, Role
 from foretype_platform.atspi.kinds import Found
 from foretype_platform.atspi.qt_caret import QtLines
 from foretype_platform.dbus import BusError
@@ -22,7 +23,7 @@ class CaretFinder:
 
     async def find(self, text: Accessible, before: str, at: int) -> Rect | None:
         """`before` is the text that ends at the caret's offset `at`."""
-        box = await _caret_box(text, before, at)
+        box = await _caret_box(text, before, at, SCREEN)
         if box and self._qt:
             box = await self._qt.correct(text, box, before, at)
         if box is None:
@@ -32,11 +33,31 @@ class CaretFinder:
         return Rect(x, y, 1, height)
 
 
-async def finder_for(found: Found, window_width: int) -> CaretFinder:
+class WindowCaretFinder:
+    """GTK 4 knows no place on the screen, only places inside its window."""
+
+    def __init__(self, window: Accessible, inside: Callable[[], Rect | None]) -> None:
+        self._window = window
+        self._inside = inside
+
+    async def find(self, text: Accessible, before: str, at: int) -> Rect | None:
+        box, frame = await _caret_box(text, before, at, WINDOW), await self._window.extents(WINDOW)
+        if not (box and (inside := self._inside()) and frame.width > 0):
+            return None
+        scale = max(1, round(inside.width / frame.width))
+        return Rect(inside.x + box.x * scale, inside.y + box.y * scale, 1, box.height * scale)
+
+
+Finder = CaretFinder | WindowCaretFinder
+
+
+async def finder_for(found: Found, window_width: int, inside: Callable[[], Rect | None]) -> Finder:
     """GTK and Qt give coordinates before scaling. The window's two widths show by how much.
 
     Chromium does so too for its own controls, but gives real pixels inside a page.
     """
+    if found.is_gtk4:
+        return WindowCaretFinder(found.window, inside)
     scale, toolkit, lower = 1.0, "", 0
     with contextlib.suppress(BusError):
         toolkit = await found.target.at([found.target.owner, ROOT]).get("Application.ToolkitName")
@@ -54,17 +75,17 @@ def _uncounted_menu_bar(frame: Rect, pane: Rect) -> int:
     return max(0, frame.y + frame.height - border - (pane.y + pane.height))
 
 
-async def _caret_box(text: Accessible, before: str, at: int) -> Rect | None:
+async def _caret_box(text: Accessible, before: str, at: int, origin: int) -> Rect | None:
     """Qt and Chromium give no box at the end of the text, so try the character before first."""
     line = before.rstrip("\n")
     breaks = len(before) - len(line)
-    if line and not breaks and (box := await text.character(at - 1)):
+    if line and not breaks and (box := await text.character(at - 1, origin)):
         return replace(box, x=box.x + box.width)
-    if before and (box := await text.character(at)):
+    if before and (box := await text.character(at, origin)):
         return box
-    field = await text.extents()
+    field = await text.extents(origin)
     if field.height <= 0:
         return None
-    last = await text.character(at - breaks - 1) if line else None
+    last = await text.character(at - breaks - 1, origin) if line else None
     height = last.height if last else min(field.height, LINE_HEIGHT)
     return Rect(field.x, (last or field).y + height * breaks, 1, height)

@@ -13,10 +13,10 @@ from foretype_platform import dbus
 from foretype_platform.atspi.accessible import ROOT, Accessible, Role
 from foretype_platform.atspi.caret import finder_for
 from foretype_platform.atspi.connection import stay_connected
-from foretype_platform.atspi.kinds import Found, Kinds, is_masked
+from foretype_platform.atspi.kinds import Found, Kinds, shows_masks
 from foretype_platform.atspi.reader import Reader
 from foretype_platform.atspi.search import focused_in_active_window
-from foretype_platform.events import Event, FieldKind, Focused, now
+from foretype_platform.events import Event, FieldKind, Focused, Rect, now
 from foretype_platform.quirks import is_silent_at_first
 
 BLUR_SECONDS = 0.05  # between two paragraphs of a document, nothing has the focus for a moment
@@ -29,13 +29,17 @@ MOST_UNASKED = 500
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """The window with the keyboard, as far as the back end knows it. `width` is in pixels."""
+    """The window with the keyboard, as far as the back end knows it.
+
+    `width` is in pixels. `inside` is its place on the screen, less any shadow that it draws itself.
+    """
 
     id: int = 0
     app: str = ""
     pid: int = 0
     full_screen: bool = False
     width: int = 0
+    inside: Rect | None = None
 
 
 class Fields:
@@ -127,11 +131,11 @@ class Fields:
         self._second_looks = [later(delay, self._look_again) for delay in SECOND_LOOKS_SECONDS]
 
     def _look_again(self) -> None:
-        if self._found and self._found.provisional:
-            self._look_for_focus()
-        elif is_silent_at_first(self._window.app or self._app) and self._is_unread():
+        if is_silent_at_first(self._window.app or self._app) and self._is_unread():
             self._target = None
             self._look_for_focus(search=True)
+        elif self._found.provisional if self._found else self._target:
+            self._look_for_focus()  # GTK 4 tells of a new window's focus before it can answer
 
     def _is_unread(self) -> bool:
         return not self._found or (self._found.kind is FieldKind.UNKNOWN and not self._reader)
@@ -191,14 +195,19 @@ class Fields:
                 return None
             if not self._window.app:
                 root = Accessible(bus, target.owner, ROOT)
-                self._app = str(await root.get("Accessible.Name")).lower()
+                self._app = ""
+                with contextlib.suppress(dbus.BusError):  # GTK 4 signals before it has a root
+                    self._app = str(await root.get("Accessible.Name")).lower()
             return await self._kinds.describe(target)
         except dbus.BusError:
             return None
 
     async def _reader_of(self, found: Found) -> Reader:
-        caret = await finder_for(found, self._window.width) if self._screen_coordinates else None
-        return Reader(found, caret)
+        if not self._screen_coordinates:
+            return Reader(found, None)
+        return Reader(
+            found, await finder_for(found, self._window.width, lambda: self._window.inside)
+        )
 
     async def _read(self) -> None:
         self._text_changed = False
@@ -206,9 +215,10 @@ class Fields:
         if self._secret or not found or not reader:
             return
         reading = await reader.read()
+        masked = await shows_masks(found, reading.before + reading.after)
         if self._text_changed or self._focus_changed or self._secret:
             return
-        if found.kind is FieldKind.LINE and is_masked(reading.before + reading.after):
+        if masked:
             self._kinds.remember_secret(found.names)
             self._found = replace(found, kind=FieldKind.SECRET, readable=False)
             self._reader = None

@@ -6,12 +6,13 @@ from collections import deque
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
-from foretype_platform.atspi.accessible import Accessible, Role, State
+from foretype_platform.atspi.accessible import WINDOW, Accessible, Role, State, is_gtk4
 from foretype_platform.atspi.search import focused_under
 from foretype_platform.events import FieldKind, Rect
 
-MASKS = frozenset("●•∙⬤*✱")
+MASKS = frozenset("●•∙⬤*✱✺")
 SMALLEST_WIDTH = 24  # a web terminal's hidden text area is one character wide, or none
+_CHARACTER = 0
 
 # A password field that is revealed before it first gets the focus has only its label to tell by.
 _SECRET_LABEL = re.compile(
@@ -37,10 +38,20 @@ class Found:
     """Its outermost ancestor of each role."""
     provisional: bool
     """Firefox gathers places and attributes only once it has been asked, and first gives none."""
+    is_gtk4: bool
 
 
 def is_masked(text: str) -> bool:
     return bool(text) and MASKS.issuperset(text)
+
+
+async def shows_masks(found: Found, text: str) -> bool:
+    """GTK 4 gives a masked entry's real text, and shows the mask only character by character."""
+    if found.kind is not FieldKind.LINE or not text:
+        return False
+    if found.is_gtk4:
+        text, *_ = await found.target.call("Text.GetStringAtOffset", "iu", 0, _CHARACTER)
+    return is_masked(text)
 
 
 class Kinds:
@@ -67,7 +78,7 @@ class Kinds:
         if State.FOCUSED not in states:
             return None
         offers = {name.rpartition(".")[2] for name in interfaces}
-        extents = await target.extents() if "Component" in offers else Rect(0, 0, 0, 0)
+        extents = await target.extents(WINDOW) if "Component" in offers else Rect(0, 0, 0, 0)
         roles = await asyncio.gather(*(each.role() for each in ancestors))
         kind = _kind(role, states, attributes, extents) if "Text" in offers else FieldKind.UNKNOWN
         # A browser may make a new object of a field to reveal it, so its id and place count too.
@@ -91,6 +102,7 @@ class Kinds:
             window=(ancestors or [target])[-1],
             within=dict(zip(roles, ancestors, strict=True)),
             provisional=extents.width < 0,
+            is_gtk4=is_gtk4(attributes),
         )
 
 

@@ -10,7 +10,7 @@ import contextlib
 import re
 
 from foretype_platform.atspi.accessible import Accessible, Role
-from foretype_platform.atspi.caret import CaretFinder
+from foretype_platform.atspi.caret import Finder
 from foretype_platform.atspi.kinds import Found
 from foretype_platform.dbus import BusError
 from foretype_platform.events import CONTEXT_AFTER, CONTEXT_BEFORE, Surrounding, now
@@ -25,7 +25,7 @@ _PADDING = re.compile("(?<=[\U00010000-\U0010ffff])\ufeff")
 class Reader:
     """With no `caret` finder, the application's coordinates are of no use, as on Wayland."""
 
-    def __init__(self, found: Found, caret: CaretFinder | None) -> None:
+    def __init__(self, found: Found, caret: Finder | None) -> None:
         self.holder = found.target
         """The innermost object with the caret in it, at the last reading."""
         self._found = found

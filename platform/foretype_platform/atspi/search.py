@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from foretype_platform.atspi.accessible import REGISTRY, ROOT, Accessible, Role, State
+from foretype_platform.atspi.accessible import REGISTRY, ROOT, Accessible, Role, State, is_gtk4
 from foretype_platform.dbus import Bus, BusError
 
 MOST_SEARCHED = 1500
@@ -28,9 +28,11 @@ async def focused_in_active_window(bus: Bus, pid: int) -> Accessible | None:
 
 async def focused_under(top: Accessible) -> Accessible | None:
     """Only a field counts, as Qt marks a field's parts and tabs as focused too."""
+    attributes = await top.call("Accessible.GetAttributes")
+    shown = State.VISIBLE if is_gtk4(attributes) else State.SHOWING  # there only windows show
     level, searched = [top], 0
     while level and (searched := searched + len(level)) < MOST_SEARCHED:
-        looks = await asyncio.gather(*map(_look, level))
+        looks = await asyncio.gather(*(_look(each, shown) for each in level))
         for each, (states, _) in zip(level, looks, strict=True):
             if State.FOCUSED in states and _is_field(await each.role(), states):
                 return each
@@ -42,11 +44,11 @@ def _is_field(role: int, states: set[State]) -> bool:
     return role == Role.TERMINAL or (State.EDITABLE in states and role != Role.DOCUMENT_TEXT)
 
 
-async def _look(each: Accessible) -> tuple[set[State], list[Accessible]]:
+async def _look(each: Accessible, shown: State) -> tuple[set[State], list[Accessible]]:
     """A spreadsheet's grid says that it manages its descendants: it has millions."""
     try:
         states = await each.states()
-        is_open = State.SHOWING in states
+        is_open = shown in states
         if is_open and State.MANAGES_DESCENDANTS in states:
             is_open = await each.role() == Role.DOCUMENT_TEXT
         return states, await each.children() if is_open else []

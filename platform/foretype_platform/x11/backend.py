@@ -32,8 +32,8 @@ class X11Backend:
 
         def receive(message: object) -> None:
             match message:
-                case ActiveWindow(window, app, pid, full_screen, width):
-                    fields.activate(Window(window, app, pid, full_screen, width))
+                case ActiveWindow(window, app, pid, full_screen, width, inside):
+                    fields.activate(Window(window, app, pid, full_screen, width, inside))
                     self._keys.send(message)
                 case Grabbed(grabbed):
                     silence(grab=GRABBED if grabbed else "")

@@ -110,9 +110,9 @@ class Listener:
                 self._set_grabbed(self._server.is_grabbed())
             case wire.WindowChanged() if self._windows.describes(record.atom):
                 self._follow_focus()
-            case wire.LayoutChanged() if not any(
-                isinstance(later, wire.LayoutChanged) for later in self._before_next_key()
-            ):
+            case wire.WindowMoved() if self._is_last_of_its_kind(record):
+                self._follow_focus()
+            case wire.LayoutChanged() if self._is_last_of_its_kind(record):
                 self._layout.reload()
                 self._regrab()
                 self._tell_repertoire()
@@ -209,6 +209,9 @@ class Listener:
     def _regrab(self) -> None:
         swallowed = () if self._is_closing else self._gate.swallowed
         self._grabs.follow(self._gate.claim, swallowed, self._layout.keymap)
+
+    def _is_last_of_its_kind(self, record: wire.Record) -> bool:
+        return type(record) not in map(type, self._before_next_key())
 
     def _before_next_key(self) -> list[wire.Record]:
         return list(takewhile(lambda r: not isinstance(r, wire.RawKey), self._server.inbox))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from foretype_platform.events import Rect
+
 
 @dataclass(frozen=True, slots=True)
 class ActiveWindow:
@@ -12,6 +14,7 @@ class ActiveWindow:
     pid: int = 0
     full_screen: bool = False
     width: int = 0
+    inside: Rect | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,12 @@ from typing import Any
 
 from Xlib import X, error
 
+from foretype_platform.events import Rect
 from foretype_platform.x11.messages import ActiveWindow
 from foretype_platform.x11.server import Server
 
 _DEPTH = 32
-_EVENTS = X.FocusChangeMask | X.PropertyChangeMask
+_EVENTS = X.FocusChangeMask | X.PropertyChangeMask | X.StructureNotifyMask
 
 
 class Windows:
@@ -73,12 +74,20 @@ class Windows:
         return found
 
     def _describe(self, window: Any) -> ActiveWindow:
+        size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+        left, right, top, bottom = [*self._numbers(window, "_GTK_FRAME_EXTENTS"), 0, 0, 0, 0][:4]
         return ActiveWindow(
             window.id,
             self._name(window),
             next(iter(self._numbers(window, "_NET_WM_PID")), 0),
             self._has(window, "_NET_WM_STATE", "_NET_WM_STATE_FULLSCREEN"),
-            window.get_geometry().width,
+            size.width,
+            Rect(
+                corner.x + left,
+                corner.y + top,
+                size.width - left - right,
+                size.height - top - bottom,
+            ),
         )
 
     def _name(self, window: Any) -> str:

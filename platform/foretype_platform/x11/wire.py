@@ -151,6 +151,10 @@ class Pong:
     window: int
 
 
+class WindowMoved:
+    pass
+
+
 class LayoutChanged:
     pass
 
@@ -167,6 +171,7 @@ Record = (
     | Modifiers
     | FocusChanged
     | WindowChanged
+    | WindowMoved
     | Pong
     | LayoutChanged
     | ControlsChanged
@@ -176,6 +181,8 @@ Record = (
 def parse(event: Any, xkb_event: int) -> Record | None:
     if event.type == X.ClientMessage:
         return Pong(event.data[1][0], event.data[1][2])
+    if event.type == X.ConfigureNotify:  # for a move, it is the window manager that sends it
+        return WindowMoved()
     if event.send_event:
         return None
     if event.type == xkb_event:

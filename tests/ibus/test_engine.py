@@ -1,5 +1,6 @@
 """What is particular to IBus, under X11 and in GNOME Shell."""
 
+import itertools
 import os
 import signal
 
@@ -81,13 +82,15 @@ def test_keys_arrive_while_ibus_is_away_and_the_engine_comes_back(desk, how):
 
 @under("x11", "gnome")
 def test_keys_typed_while_the_daemon_ends_all_arrive(desk):
-    (keys,), typed = desk.key_processes, "a"
-    desk.keys(typed)
+    (keys,), typed, more = desk.key_processes, "hello ", itertools.cycle(".abc")
+    offered(desk, "hel", "hello")
+    desk.keys("F1")
     holds(desk, typed)
-    desk.kill()
+    desk.daemon.process.kill()
     while processes.is_alive(keys):
-        typed += (letter := chr(ord("a") + len(typed) % 26))
-        desk.typist.keys(letter, gap=0.002)
+        typed += next(more)
+        desk.typist.keys(typed[-1], gap=0.002)
+    desk.kill()
     # At this speed, IBus's next engine may answer for a key before we have for the one before.
     wait_for(lambda: sorted(desk.text()), sorted(typed), desk.seconds)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from foretype_platform.events import Dropped, Edit, Output, Reply, now
+from foretype_platform.events import Claim, Dropped, Edit, Output, Reply, now
 from foretype_platform.gate import UNKNOWN_KEY, Gate, Stroke
 from foretype_platform.ibus import wire
 from foretype_platform.ibus.pacer import Pacer, Step
@@ -82,6 +82,11 @@ class Keys:
         self._decoder.reset()
         self._shortcut_down, self.shell_copy = False, None
         self._tidy()
+
+    def stop_holding(self) -> None:
+        """The daemon has gone. The next engine's keys would overtake one that we held."""
+        self._gate.claim = Claim()
+        self.leave()
 
     def forward(self, raw: Call) -> None:
         self._pass(raw, late=True)

@@ -37,7 +37,13 @@ class Process:
         self._started = False
 
     async def run(self) -> None:
-        await until_one_ends(obey(self._daemon, self._message), self._stay_connected())
+        await until_one_ends(self._obey(), self._stay_connected())
+
+    async def _obey(self) -> None:
+        try:
+            await obey(self._daemon, self._message)
+        finally:
+            self._engine.keys.stop_holding()
 
     def _message(self, message: object) -> None:
         if isinstance(message, Reply):

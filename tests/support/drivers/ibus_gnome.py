@@ -1,6 +1,7 @@
 import contextlib
 
 from drivers import wayland
+from drivers.ibus_x11 import HandsBack
 from waiting import wait_for
 from wayland_rig import GnomeRig
 from x11_typist import Typist
@@ -29,7 +30,7 @@ class GnomeTypist(Typist):
         wait_for(lambda: self.app.pressed.count(HARMLESS - 8) > arrived)
 
 
-class Driver(wayland.Driver):
+class Driver(HandsBack, wayland.Driver):
     def open(self, kind):
         """GNOME picks its plain engine anew on each side of a password field: let that pass."""
         for _ in range(2 if "secret" in (kind, self.app.focus) else 1):

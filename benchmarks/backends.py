@@ -32,9 +32,10 @@ from x11_typist import Typist  # noqa: E402
 
 BACKENDS = ("x11", "ibus_x11", "ibus_gnome", "evdev", "windows")
 TEXT = (
-    "thank you for the letter which came this morning and for all the news about your family "
+    "thank you for the letter which came this morning and for all the nwes about your family "
     "we would like to visit them together during the summer if there is enough room in the house "
 )
+"""With one slip, so that the tables for spelling help count toward the memory."""
 KEYS_A_WORD = 5
 STARTS = 3
 READING_SECONDS = 0.15
@@ -137,8 +138,9 @@ def measure(name, options):
         processes.wait_until_asleep(*pids)
         with cpu_share("CPU while typing", pids):
             time_keys(daemon, keyboard, options.keys, gap)
-        sizes = [processes.status(pid, "VmRSS") * 1024 / 1e6 for pid in pids]
-        report("resident", f"{' + '.join(f'{size:.0f}' for size in sizes)} MB")
+        for label, field in (("resident", "VmRSS"), ("of that, not from files", "RssAnon")):
+            sizes = [processes.status(pid, field) * 1024 / 1e6 for pid in pids]
+            report(label, f"{' + '.join(f'{size:.0f}' for size in sizes)} MB")
         time.sleep(SETTLE_SECONDS)
         before = sum(map(processes.wake_ups, pids))
         time.sleep(IDLE_SECONDS)

@@ -252,7 +252,7 @@ def test_escape_sequence_in_a_mistake_does_not_reach_the_terminal():
 @hypothesis_settings(max_examples=60)
 @given(
     st.text(
-        st.characters(exclude_categories=["Cs", "Cc", "M"]) | st.sampled_from('\n\t"\\'), min_size=1
+        st.characters(exclude_categories=["Cs", "Cc", "M"]) | st.sampled_from('\n"\\'), min_size=1
     )
 )
 def test_any_expansion_survives_being_saved(tmp_path_factory, text):

@@ -34,6 +34,9 @@ class Typing(RuleBasedStateMachine):
         self.loose_space, self.before_pick, self.is_calm = False, None, False
         if self.kind == "prose":
             self.seen.update(self.expected.text.split())
+            # Punctuation finishes a word, even one that is typed in front of other text.
+            before = self.expected.text[: self.expected.caret]
+            self.seen.update(before.split()[-1:] * before.endswith((".", ",")))
 
     @rule(text=st.text("helowrmuc  .,3ü\n", min_size=1, max_size=6) | st.just("👩‍👧 e\u0301 h"))
     def type(self, text):

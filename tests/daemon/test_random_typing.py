@@ -109,7 +109,7 @@ class Typing(RuleBasedStateMachine):
         stem = before.rstrip("3") if before.endswith("3") else before
         typed_part = len(current_word(stem)) + len(before) - len(stem)
         box.anchor = box.caret - typed_part
-        gap = " " if before[-1:] in (".", ",", "👧") else ""
+        gap = " " if before[-1:] in (".", ",", "👩", "👧") else ""
         box.insert(gap + word + (" " if self.kind == "prose" else ""))
         self.moved_on()
         self.loose_space, self.before_pick = self.kind == "prose", old

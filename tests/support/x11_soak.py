@@ -19,6 +19,8 @@ WORDS = """
 PAGE = 1500
 """An editor is emptied at this many characters, which keeps reading it back cheap."""
 BEFORE, AFTER = "some wo", "rds more "
+AFTER_PICK = "xx/ "
+"""No suggestion ends so, not even a learned one, or a text on the way could pass for the last."""
 TRAY = ("trayer", "--edge", "bottom", "--widthtype", "request")
 NO_FIELD = "/org/freedesktop/IBus/InputContext_1"
 """IBus's own stand-in, while no application has given it a field."""
@@ -105,8 +107,8 @@ class Soak:
             ]
         )
         self._press(entry["label"], *filter(None, [key]))
-        self._roll("xx ")
-        self._expect(*(f"{self._text}{each}xx " for each in (meant, *if_late)))
+        self._roll(AFTER_PICK)
+        self._expect(*(f"{self._text}{each}{AFTER_PICK}" for each in (meant, *if_late)))
         self.picks += 1
 
     def _change_window(self):

@@ -42,8 +42,8 @@ class Soak:
         self._seat, self._typist, self._gap = seat, seat.typist, gap
         self._random = random.Random(seed)
         self._start_tray()
-        self._open_editors()
         self._choose_ibus_engine()
+        self._open_editors()
 
     def write_until(self, keys):
         while self.keys < keys:
@@ -128,21 +128,36 @@ class Soak:
     def _open_editors(self):
         self._editors = [self.rig.open("mousepad") for _ in range(2)]
         self._texts = dict.fromkeys(self._editors, "")
-        self._write()
-        self._wait_for_field()
+        self._wait_for_ibus()
 
     def _start_tray(self):
         self._tray = self.rig.start(*TRAY)
         wait_for(lambda: '"foretype"' in self.rig.run("xwininfo", "-tree", "-name", "panel"))
 
     def _choose_ibus_engine(self):
-        """Then wait until the editor's keys really go through it."""
         self.rig.run("ibus", "engine", "xkb:us::eng")
         self._change_layout()  # that command has loaded one of its own
+
+    def _wait_for_ibus(self):
+        """Until both editors' keys go through it. IBus's module drops keys while it connects."""
         ask = ["dbus-send", f"--bus={self.rig.run('ibus', 'address')}", "--print-reply=literal"]
         ask += ["--dest=org.freedesktop.IBus", "/org/freedesktop/IBus"]
         ask += ["org.freedesktop.IBus.CurrentInputContext"]
-        wait_for(lambda: self.rig.run(*ask) not in ("", NO_FIELD))
+        fields = set()
+
+        def look_at_the_other():
+            self._editors.reverse()
+            self._editors[-1].activate()
+            self._settle_editors()
+            fields.add(self.rig.run(*ask))
+            return len(fields - {"", NO_FIELD})
+
+        wait_for(look_at_the_other, 2)
+        self._write()
+        self._wait_for_field()
+
+    def _settle_editors(self):
+        self.rig.settle([editor.process.pid for editor in self._editors])
 
     def _restart_tray(self):
         self._write_across(lambda: self.rig.end(self._tray))
@@ -150,15 +165,17 @@ class Soak:
         self._start_tray()
 
     def _restart_ibus(self):
-        def end():  # the keys that IBus has when it dies are beyond our care
+        def end():  # IBus's module loses a key that comes as IBus dies
             wait_for(self._editors[-1].text, self._text + BEFORE)
             self.rig.end(self.rig.ibus)
+            self._settle_editors()
 
         self._write_across(end)
         self._expect(self._text + BEFORE + AFTER)
         self._pick()
         self.rig.start_ibus()
         self._choose_ibus_engine()
+        self._wait_for_ibus()
 
     def _restart_accessibility(self):
         """GTK never joins the new bus, and may crash on a key meanwhile. So xterm gets the keys."""

@@ -148,7 +148,7 @@ class Soak:
         def look_at_the_other():
             self._editors.reverse()
             self._editors[-1].activate()
-            self._settle_editors()
+            self.rig.settle([editor.process.pid for editor in self._editors])
             fields.add(self.rig.run(*ask))
             return len(fields - {"", NO_FIELD})
 
@@ -156,36 +156,31 @@ class Soak:
         self._write()
         self._wait_for_field()
 
-    def _settle_editors(self):
-        self.rig.settle([editor.process.pid for editor in self._editors])
-
     def _restart_tray(self):
         self._write_across(lambda: self.rig.end(self._tray))
         self._expect(self._text + BEFORE + AFTER)
         self._start_tray()
 
     def _restart_ibus(self):
-        def end():  # IBus's module loses a key that comes as IBus dies
-            wait_for(self._editors[-1].text, self._text + BEFORE)
-            self.rig.end(self.rig.ibus)
-            self._settle_editors()
-
-        self._write_across(end)
-        self._expect(self._text + BEFORE + AFTER)
-        self._pick()
+        self._write_in_terminal_across(lambda: self.rig.end(self.rig.ibus))
         self.rig.start_ibus()
         self._choose_ibus_engine()
         self._wait_for_ibus()
 
     def _restart_accessibility(self):
-        """GTK never joins the new bus, and may crash on a key meanwhile. So xterm gets the keys."""
+        """GTK never joins the new bus, so the editors are replaced."""
+        self._write_in_terminal_across(self.rig.kill_accessibility_bus)
+        for editor in self._editors:
+            editor.close()
+        self._open_editors()
+
+    def _write_in_terminal_across(self, fault):
+        """GTK itself may hold back a key that comes as IBus dies, or crash if the bus does."""
         self.finish()
         terminal = self.rig.open("xterm")
-        self._write_across(self.rig.kill_accessibility_bus)
+        self._write_across(fault)
         wait_for(terminal.text, BEFORE + AFTER)
-        for app in (*self._editors, terminal):
-            app.close()
-        self._open_editors()
+        terminal.close()
 
     def _write_across(self, fault):
         self._roll(BEFORE)

@@ -55,7 +55,8 @@ def similarities(rows: Any, others: Any) -> tuple[Array, Array]:
 def significant(correlation: Array, overlap: Array) -> Array:
     """Equations 2 and 3: discount what rests on few shared successors, and drop what is weak."""
     weighted = correlation * np.minimum(overlap, FULL_OVERLAP) / FULL_OVERLAP
-    return np.where(weighted > THRESHOLD, weighted, 0)
+    kept: Array = np.where(weighted > THRESHOLD, weighted, 0)
+    return kept
 
 
 def _centred(counts: Any) -> tuple[Any, Any]:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _WORDS_AT_HAND = 10_000
 _LETTERS_FOR_OTHERS = 3
 _OTHERS = 8
-_CONTEXTS_AT_HAND = 20_000
+_CONTEXTS_AT_HAND = 3000  # about 1 MB; the others are read from the store again
 _COMPANY = 16
 
 

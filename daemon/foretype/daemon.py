@@ -16,7 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from foretype import control, faults, last_good, paths
+from foretype import allocator, control, faults, last_good, paths
 from foretype.engine_thread import EngineThread
 from foretype.runloop import RunLoop
 from foretype.settings import Settings, Suggestions
@@ -51,6 +51,7 @@ class Daemon:
         self._quitting = False
 
     def run(self, *, welcome: bool) -> None:
+        allocator.keep_little()
         sys.setswitchinterval(0.001)  # a key must not queue behind another thread's 5 ms turn
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self.quit())

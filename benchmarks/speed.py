@@ -1,4 +1,4 @@
-"""Times every feature through every interface. It takes about half an hour on a quiet machine.
+"""Times every feature through every interface. It takes about 20 minutes on a quiet machine.
 
     python benchmarks/speed.py TEXT CORPUS...
 

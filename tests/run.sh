@@ -23,4 +23,12 @@ if [[ " $* " == *" --all "* ]]; then
 elif ! python -c 'import PySide6.QtWidgets' 2>/dev/null; then
     bash tests/rigs/qt.sh
 fi
-exec pytest "$@"
+
+# Xvfb 21.1 can crash, rarely, as a killed program's window is unmapped, and all the tests that
+# share it then fail. Only after such a crash do failed tests get a second run.
+export X_SERVER_CRASHED=$PWD/.venv/x-server-crashed
+rm -f "$X_SERVER_CRASHED"
+pytest "$@" && exit || status=$?
+[ -e "$X_SERVER_CRASHED" ] || exit "$status"
+echo "The X server crashed. Running the failed tests again." >&2
+exec pytest --last-failed "$@"

@@ -90,6 +90,9 @@ class Rig:
     def __exit__(self, *_):
         for process in reversed(self._processes[:]):
             self.end(process)
+        mark = os.environ.get("X_SERVER_CRASHED")  # for tests/run.sh
+        if mark and self.log.exists() and b"Server aborting" in self.log.read_bytes():
+            Path(mark).touch()
 
     def start(self, *command, stdout=None, **env):
         with self.log.open("a") as log:
